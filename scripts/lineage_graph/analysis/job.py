@@ -1,0 +1,102 @@
+"""The input and output of one resource's analysis. Both are plain data, to cross processes and to be hashed."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import orjson
+
+
+class SchemaColumn(NamedTuple):
+    name: str
+    struct_type: str | None = None  # other types do not change lineage
+    is_guess: bool = False
+
+
+class Schema(NamedTuple):
+    """A table's columns, as its readers see them."""
+
+    columns: tuple[SchemaColumn, ...]
+    rest: int | None  # how likely further columns are (see sql.relation), or None if there are none
+    passes: tuple[str, ...] = ()  # the inputs that a further column would come from, through `*`
+    hidden: tuple[str, ...] = ()
+
+
+class Input(NamedTuple):
+    node_id: str
+    schema: Schema
+
+
+class Rules(NamedTuple):
+    """What dbt itself asks of a resource's columns, outside its SQL."""
+
+    keys: tuple[str, ...] = ()  # names or expressions
+    row_keys: tuple[str, ...] = ()  # those that decide which rows are kept
+    contract: tuple[str, ...] = ()
+    keeps_columns: bool = False  # an incremental run fails when a column is gone
+    unseen_code: str = ""  # branches that may not have been compiled
+    hooks: str = ""
+    snapshot_columns: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each with what it is computed from
+
+
+class Job(NamedTuple):
+    node_id: str
+    engine: str
+    sql: str | None
+    code_hash: str
+    has_columns: bool  # tests and metrics have only a result
+    parents: tuple[str, ...]  # declared
+    inputs: tuple[tuple[str, Input], ...]  # by the key of the name that the SQL uses
+    default_schema: tuple[str, ...] = ()
+    catalogued: tuple[SchemaColumn, ...] = ()
+    expected: tuple[SchemaColumn, ...] = ()  # what YAML documents and readers name
+    rules: Rules = Rules()
+    indirect: tuple[str, ...] = ()  # tables that it reads by way of a parent, as a metric does
+    unread: tuple[str, str] | None = None  # the status and reason, where the SQL is not all there is
+
+
+class OutputColumn(NamedTuple):
+    name: str
+    expression: str | None
+    logic_hash: str | None
+    evidence: str
+
+
+class Edge(NamedTuple):
+    from_asset_id: str
+    from_node_id: str
+    to_node_id: str
+    edge_type: str
+    detail: str
+    evidence: str
+    is_star: bool = False
+    drop_group: str | None = None
+
+
+class Summary(NamedTuple):
+    """All that later analyses need of this one. Raw keeps it, so that an unchanged model is not parsed again."""
+
+    status: str  # parsed, partial, python, not_compiled or failed
+    reason: str | None
+    schema: Schema
+    discovered: tuple[tuple[str, str], ...] = ()  # columns that it names, but that their table did not list
+
+    def to_json(self) -> str:
+        return orjson.dumps(self, default=tuple).decode()
+
+    @staticmethod
+    def from_json(text: str) -> "Summary":
+        status, reason, (columns, rest, passes, hidden), discovered = orjson.loads(text)
+        schema = Schema(tuple(SchemaColumn(*each) for each in columns), rest, tuple(passes), tuple(hidden))
+        return Summary(status, reason, schema, tuple(map(tuple, discovered)))
+
+
+@dataclass(slots=True)
+class Analysis:
+    summary: Summary
+    columns: list[OutputColumn] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    sql_hash: str | None = None
+
+
+def struct_type(data_type: str | None) -> str | None:
+    return data_type if data_type and "struct" in data_type.lower() else None

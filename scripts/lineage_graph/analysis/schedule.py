@@ -1,0 +1,110 @@
+"""Analyse a project in dependency order, so that each model sees the columns its inputs now have."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from graphlib import TopologicalSorter
+from importlib.metadata import version
+from pathlib import Path
+
+from lineage_graph.analysis.job import Analysis, Input, Job, Schema, SchemaColumn, Summary
+from lineage_graph.analysis.plan import Step, catalogued, documented, plan
+from lineage_graph.analysis.unread import described_schema
+from lineage_graph.analysis.workers import Workers
+from lineage_graph.feeds.dbt.project import Project
+from lineage_graph.feeds.dbt.resources import Resource
+from lineage_graph.hashing import content_hash
+from lineage_graph.progress import progress_bar
+
+
+@dataclass
+class Results:
+    hashes: dict[str, str] = field(default_factory=dict)  # each unique_id's analysis
+    summaries: dict[str, Summary] = field(default_factory=dict)  # by hash
+    fresh: dict[str, tuple[Resource, Analysis]] = field(default_factory=dict)  # by hash: those not known before
+
+    def summary(self, unique_id: str) -> Summary:
+        return self.summaries[self.hashes[unique_id]]
+
+
+@cache
+def resolver_version() -> str:
+    """Part of every analysis's hash, so that an upgrade parses everything again."""
+    root = Path(__file__).parents[1]
+    files = [root / "names.py", *sorted(root.glob("sql/*.py")), *sorted(root.glob("analysis/*.py"))]
+    return content_hash([version("sqlglot"), *(file.read_text(encoding="utf-8") for file in files)])
+
+
+def analyse_project(project: Project, workers: Workers, known: Mapping[str, Summary] | None = None) -> Results:
+    """`known` holds earlier analyses by hash; a job with the same SQL and inputs is not run again."""
+    run = _Run(project, workers, Results(summaries=dict(known or {})))
+    # A column that one reader names is there for every other reader too, so go round again with it.
+    while True:
+        with progress_bar("Parsing", len(run.steps)) as advance:
+            run.once(advance)
+        if not run.learn_columns():
+            return run.results
+
+
+class _Run:
+    def __init__(self, project: Project, workers: Workers, results: Results) -> None:
+        self.project, self.workers, self.results = project, workers, results
+        self.steps = plan(project)
+        self._discovered: dict[str, dict[str, str]] = defaultdict(dict)  # by node id, then by key
+        self._described: dict[str, Schema] = {}
+
+    def once(self, advance: Callable[[], object]) -> None:
+        results = self.results
+        order = TopologicalSorter({uid: step.after for uid, step in self.steps.items()})
+        order.prepare()
+        self._described.clear()
+        while order.is_active():
+            ready = order.get_ready()
+            for unique_id in ready:
+                job = self._job(self.steps[unique_id])
+                digest = results.hashes[unique_id] = content_hash([resolver_version(), unique_id, job])
+                if digest in results.summaries:
+                    order.done(unique_id)
+                    advance()
+                else:
+                    self.workers.submit(unique_id, job)
+            for unique_id, analysis in () if ready else self.workers.collect():
+                digest = results.hashes[unique_id]
+                results.summaries[digest] = analysis.summary
+                results.fresh[digest] = self.steps[unique_id].resource, analysis
+                order.done(unique_id)
+                advance()
+
+    def learn_columns(self) -> bool:
+        """Trace each column that a reader named up through `*`. Returns whether any was new."""
+        pending = sorted({column for uid in self.steps for column in self.results.summary(uid).discovered}, reverse=True)
+        learned = False
+        while pending:
+            table, name = pending.pop()
+            producer, key = self.project.producers.get(table), self.project.naming.key(name)
+            if producer is None or key in self._discovered[table]:
+                continue
+            self._discovered[table][key], learned = name, True
+            if producer.unique_id in self.steps:
+                pending += [(source, name) for source in self.results.summary(producer.unique_id).schema.passes]
+        return learned
+
+    def _job(self, step: Step) -> Job:
+        inputs = tuple((name, Input(table.node_id, self._schema(table, step))) for name, table in step.tables.items())
+        expected = self._expected(step.resource) if step.job.has_columns else ()
+        return step.job._replace(inputs=inputs, expected=expected)
+
+    def _schema(self, table: Resource, reader: Step) -> Schema:
+        if table.unique_id in reader.after:
+            return self.results.summary(table.unique_id).schema
+        if table.node_id not in self._described:
+            self._described[table.node_id] = described_schema(catalogued(table), self._expected(table), self.project.naming)
+        return self._described[table.node_id]
+
+    def _expected(self, resource: Resource) -> tuple[SchemaColumn, ...]:
+        key_of = self.project.naming.key
+        named = dict(self._discovered.get(resource.node_id, {}))
+        listed = () if resource.catalog else documented(resource, self.project)
+        confirmed = [each._replace(is_guess=False) if named.pop(key_of(each.name), None) else each for each in listed]
+        return (*confirmed, *(SchemaColumn(name) for _, name in sorted(named.items())))

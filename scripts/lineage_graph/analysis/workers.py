@@ -1,0 +1,146 @@
+"""Run jobs in other processes, so that a crash or a hang costs one resource and not the load.
+
+concurrent.futures cannot do this: one dead worker breaks its whole pool, and it cannot stop a running task.
+"""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import Connection, wait
+from types import TracebackType
+
+from lineage_graph.analysis import limits
+from lineage_graph.analysis.analyse import analyse
+from lineage_graph.analysis.job import Analysis, Job
+from lineage_graph.analysis.unread import by_name_alone
+from lineage_graph.errors import first_line
+from lineage_graph.progress import say
+
+_BATCH = 24
+_STACK_BYTES = 256 * 1024**2
+Analyser = Callable[[Job], Analysis]
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Worker:
+    def __init__(self, analyser: Analyser) -> None:
+        # Forking saves importing sqlglot again, but is safe only on Linux and before any thread starts.
+        can_fork = sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+        context = multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs, self.pipe, analyser), daemon=True)
+        self.process.start()
+        theirs.close()
+        self.jobs: deque[tuple[str, Job]] = deque()
+        self.busy_since = 0.0
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+class Workers:
+    """Create these before reading large files: a forked worker would hold them too."""
+
+    def __init__(
+        self,
+        count: int | None = None,
+        analyser: Analyser | None = None,
+        with_definitions: bool = True,
+        seconds: float = limits.MAX_SECONDS,
+    ) -> None:
+        self._analyser = analyser or partial(analyse, with_definitions=with_definitions)
+        self._seconds = seconds
+        self._workers = [_Worker(self._analyser) for _ in range(count or core_count())]
+        self._waiting: deque[tuple[str, Job]] = deque()
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        for worker in self._workers:
+            worker.stop()
+
+    def submit(self, name: str, job: Job) -> None:
+        self._waiting.append((name, job))
+
+    def collect(self) -> list[tuple[str, Analysis]]:
+        """Wait until at least one submitted job has ended."""
+        done: list[tuple[str, Analysis]] = []
+        while not done:
+            self._hand_out()
+            busy = [worker for worker in self._workers if worker.jobs]
+            deadline = min(worker.busy_since for worker in busy) + self._seconds
+            ready = wait([worker.pipe for worker in busy], max(0.0, deadline - time.monotonic()))
+            for worker in busy:
+                if worker.pipe in ready:
+                    done.append(self._receive(worker))
+                elif time.monotonic() > worker.busy_since + self._seconds:
+                    done.append(self._replace(worker, f"it took longer than the limit of {self._seconds:g} seconds"))
+        return done
+
+    def _hand_out(self) -> None:
+        """Only to idle workers: two processes that both write to a full pipe would wait for ever."""
+        for worker in self._workers:
+            if self._waiting and not worker.jobs:
+                size = min(_BATCH, -(-len(self._waiting) // (2 * len(self._workers))))
+                worker.jobs.extend(self._waiting.popleft() for _ in range(size))
+                with suppress(OSError):  # a dead worker shows when we read from it
+                    worker.pipe.send([job for _, job in worker.jobs])
+                worker.busy_since = time.monotonic()
+
+    def _receive(self, worker: _Worker) -> tuple[str, Analysis]:
+        try:
+            analysis = worker.pipe.recv()
+        except (EOFError, OSError):
+            return self._replace(worker, "the parser crashed on it")
+        worker.busy_since = time.monotonic()
+        return worker.jobs.popleft()[0], analysis
+
+    def _replace(self, worker: _Worker, reason: str) -> tuple[str, Analysis]:
+        worker.stop()
+        self._workers[self._workers.index(worker)] = _Worker(self._analyser)
+        name, job = worker.jobs.popleft()
+        self._waiting.extendleft(worker.jobs)
+        return name, by_name_alone(job, "failed", reason)
+
+
+def _serve(pipe: Connection, parents_end: Connection, analyser: Analyser) -> None:
+    parents_end.close()  # or we would outlive a killed parent
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.setrecursionlimit(limits.MAX_NESTING * 60)
+    # Syntax trees are cyclic, so need the collector, but not every 700 objects.
+    gc.freeze()
+    gc.set_threshold(200_000, 50, 100)
+    threading.stack_size(_STACK_BYTES)
+    thread = threading.Thread(target=_work, args=(pipe, analyser))
+    thread.start()
+    thread.join()
+
+
+def _work(pipe: Connection, analyser: Analyser) -> None:
+    with suppress(EOFError, OSError):
+        while True:
+            for job in pipe.recv():
+                pipe.send(_guarded(analyser, job))
+
+
+def _guarded(analyser: Analyser, job: Job) -> Analysis:
+    try:
+        return analyser(job)
+    except Exception as error:  # a bug here or in sqlglot: say so aloud, and go on
+        say(f"Internal error while analysing {job.node_id}; please report it.\n{traceback.format_exc(limit=-3)}")
+        return by_name_alone(job, "failed", f"internal error: {type(error).__name__}: {first_line(error)[:120]}")

@@ -1,0 +1,9 @@
+"""The one error that users are meant to see."""
+
+
+class LineageError(Exception):
+    """Bad input, or no answer can be given. The message names the cause; the command exits 2."""
+
+
+def first_line(error: BaseException) -> str:
+    return next((line.strip() for line in str(error).splitlines() if line.strip()), type(error).__name__)

@@ -1,0 +1,1 @@
+"""dbt's artifacts: manifest, catalog, run results and source freshness."""

@@ -1,0 +1,108 @@
+"""What a manifest declares about one resource. macros/raw/declared_resource.sql reads dbt's `graph` alike."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from lineage_graph.feeds.dbt.artifacts import Json
+from lineage_graph.hashing import content_hash
+from lineage_graph.names import Naming, split_name
+
+RELATION_TYPES = ("model", "snapshot", "seed", "source")  # where two name one relation, the first describes it
+_SETTINGS = ("materialized", "unique_key", "on_schema_change", "where", "strategy", "updated_at", "check_cols")
+_DEFINITIONS = ("type_params", "filter", "query_params")
+
+
+class Owner(NamedTuple):
+    origin: str
+    person: str
+    email: str | None
+
+
+class CatalogColumn(NamedTuple):
+    name: str  # a part of a node id
+    data_type: str | None
+
+
+@dataclass(slots=True, eq=False)
+class Resource:
+    unique_id: str
+    node_id: str
+    kind: str
+    node: Json
+    parents: list["Resource"] = field(default_factory=list)
+    catalog: list[CatalogColumn] = field(default_factory=list)
+
+    @property
+    def config(self) -> Json:
+        return self.node.get("config") or {}
+
+    @property
+    def is_ephemeral(self) -> bool:
+        return self.config.get("materialized") == "ephemeral"
+
+    @property
+    def is_python(self) -> bool:
+        return self.node.get("language") == "python"
+
+    @property
+    def compiled_sql(self) -> str | None:
+        return self.node.get("compiled_code") or self.node.get("compiled_sql")
+
+    @property
+    def raw_code(self) -> str:
+        return self.node.get("raw_code") or self.node.get("raw_sql") or ""
+
+    @property
+    def meta(self) -> Json:
+        return {**(self.node.get("source_meta") or {}), **(self.node.get("meta") or {}), **(self.config.get("meta") or {})}
+
+    @property
+    def full_name(self) -> str:
+        name: str = self.node["name"]
+        if self.kind == "source":
+            return f"{self.node['source_name']}.{name}"
+        return name if self.node.get("version") in (None, "") else f"{name}.v{self.node['version']}"
+
+    @property
+    def code_hash(self) -> str:
+        """Changes with anything that `dbt run` can see and that may change the column lineage."""
+        node, config = self.node, self.config
+        elements = (each for kind in ("entities", "dimensions", "measures") for each in node.get(kind) or ())
+        return content_hash(
+            [
+                (node.get("checksum") or {}).get("checksum"),
+                json.dumps([config.get(key) or None for key in _SETTINGS]),
+                json.dumps([node.get(key) or None for key in _DEFINITIONS], sort_keys=True),
+                bool((config.get("contract") or {}).get("enforced")),
+                *(f"{each['name']}={each.get('expr') or ''}" for each in elements if isinstance(each, dict)),
+            ]
+        )
+
+
+def relation_id(node: Json, naming: Naming) -> str | None:
+    """None for what is no relation: an ephemeral, a test, or a source that is a file."""
+    if node["resource_type"] not in RELATION_TYPES or (node.get("config") or {}).get("materialized") == "ephemeral":
+        return None
+    if node.get("relation_name"):
+        parts = split_name(node["relation_name"])
+        return naming.relation_id(parts) if parts else None
+    names = (node.get("database"), node.get("schema"), node.get("identifier") or node.get("alias") or node["name"])
+    return naming.relation_id((name, naming.engine != "snowflake") for name in names if name)
+
+
+def owners(resource: Resource, groups: dict[str, Json]) -> list[Owner]:
+    group = groups.get(resource.node.get("group") or resource.config.get("group") or "", {})
+    declared = (("exposure", resource.node.get("owner")), ("meta", resource.meta.get("owner")), ("group", group.get("owner")))
+    return [Owner(origin, *person) for origin, value in declared for person in _people(value)]
+
+
+def _people(value: Any) -> list[tuple[str, str | None]]:
+    """An owner is a name, an address, a mapping with either, or a list of these."""
+    if isinstance(value, list):
+        return [person for each in value for person in _people(each)]
+    if isinstance(value, dict):
+        name, emails = str(value.get("name") or "").strip(), [email for email, _ in _people(value.get("email"))]
+        return [(name or email, email) for email in emails] or _people(name)
+    text = str(value or "").strip()
+    return [(text, text if "@" in text[1:] and " " not in text else None)] if text else []

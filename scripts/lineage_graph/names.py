@@ -1,0 +1,89 @@
+"""Node ids: how each engine's identifiers become one canonical name.
+
+macros/names/ applies the same rules in Jinja; scripts/tests/cases/names.yml tests both.
+"""
+
+import re
+import string
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_UPPER = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
+_PART = r'"(?:[^"]|"")+"|`[^`]+`|[^."`\'\s()]+'
+_PARTS = re.compile(_PART)
+_DOTTED = re.compile(rf"(?:{_PART})(?:\.(?:{_PART}))*")
+
+_BARE_UPPER = re.compile(r"[A-Z_][A-Z0-9_$]*")
+_BARE_LOWER = re.compile(r"[a-z_\x80-\U0010ffff][a-z0-9_$\x80-\U0010ffff]*")
+_BARE_BIGQUERY = re.compile(r"[a-z_][a-z0-9_-]*")
+
+
+def split_name(text: str) -> list[tuple[str, bool]] | None:
+    """`db."My Table"` gives [("db", False), ("My Table", True)]; None if it is no dotted name."""
+    if not _DOTTED.fullmatch(text):
+        return None
+    return [
+        (part[1:-1].replace('""', '"'), True) if part[0] in '"`' else (part, False) for part in _PARTS.findall(text)
+    ]
+
+
+def quote(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def unquote(part: str) -> str:
+    return part[1:-1].replace('""', '"') if part.startswith('"') else part
+
+
+@dataclass(frozen=True)
+class Naming:
+    """One engine's rules. A *part* is a piece of a node id: bare and lower case, or exact in double quotes."""
+
+    engine: str
+    _parts: dict[tuple[str, bool], str] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def ignores_case(self) -> bool:
+        """Whether even quoted column names match in any case."""
+        return self.engine not in ("snowflake", "postgres")
+
+    def part(self, text: str, quoted: bool) -> str:
+        found = self._parts.get((text, quoted))
+        if found is None:
+            found = self._parts[text, quoted] = self._spell(text, quoted)
+        return found
+
+    def key(self, part: str) -> str:
+        """Equal for two parts, or two ids, that the engine takes for the same column or table."""
+        return part.translate(_LOWER) if '"' in part and self.ignores_case else part
+
+    def relation_id(self, parts: Iterable[tuple[str, bool]]) -> str:
+        if self.engine == "bigquery":  # its table names are case-sensitive, quoted or not
+            return ".".join(text if _BARE_BIGQUERY.fullmatch(text) else quote(text) for text, _ in parts)
+        return ".".join(self.part(text, quoted) for text, quoted in parts)
+
+    def relation_key(self, relation_id: str) -> str:
+        return relation_id if self.engine == "bigquery" else self.key(relation_id)
+
+    def written_part(self, text: str, quoted: bool = False) -> str:
+        """A column name as typed in YAML, where it may carry its own quotes or need them."""
+        parts = split_name(text)
+        if parts and len(parts) == 1 and (parts[0][1] or text.replace("$", "_").isidentifier()):
+            return self.part(parts[0][0], quoted or parts[0][1])
+        return self.part(text, True)
+
+    def _spell(self, text: str, quoted: bool) -> str:
+        if self.engine == "snowflake":
+            stored = text if quoted else text.translate(_UPPER)
+            return stored.lower() if _BARE_UPPER.fullmatch(stored) else quote(stored)
+        folded = text if quoted and not self.ignores_case else text.translate(_LOWER)
+        if _BARE_LOWER.fullmatch(folded):
+            return folded
+        return quote(text if self.ignores_case else folded)
+
+
+@cache
+def naming_for(engine: str) -> Naming:
+    return Naming(engine)

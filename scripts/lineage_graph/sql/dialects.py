@@ -1,0 +1,57 @@
+"""Where engines bind names differently."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str  # sqlglot's
+    lateral_aliases: bool = True  # a select alias can be used later in the same list, and in WHERE
+    binds_unused_ctes: bool = True
+    needs_recursive_keyword: bool = True
+    using_keys_first: bool = True  # in `*`
+    renames_duplicates: bool = False  # a second `id` becomes `id_1`
+    partial_column_lists: bool = False  # `t (a, b)` may name fewer columns than t has
+    values_column: tuple[str, int] = ("column", 1)  # the prefix and first number of VALUES' default names
+    bare_date_parts: bool = True  # dateadd(day, ...) has a keyword, not a column
+
+
+_DIALECTS = {
+    "snowflake": Dialect("snowflake", needs_recursive_keyword=False),
+    "duckdb": Dialect(
+        "duckdb",
+        binds_unused_ctes=False,
+        using_keys_first=False,
+        renames_duplicates=True,
+        partial_column_lists=True,
+        values_column=("col", 0),
+        bare_date_parts=False,
+    ),
+    "postgres": Dialect("postgres", lateral_aliases=False, partial_column_lists=True, bare_date_parts=False),
+    "redshift": Dialect("redshift", partial_column_lists=True),
+    "bigquery": Dialect("bigquery", lateral_aliases=False),
+    "databricks": Dialect("databricks", values_column=("col", 1)),
+    "spark": Dialect("spark", values_column=("col", 1)),
+}
+
+
+def dialect_for(adapter: str) -> Dialect | None:
+    return _DIALECTS.get(adapter)
+
+
+_DATE_PARTS = """
+    year years y yy yyy yyyy yr yrs quarter quarters q qtr qtrs month months mm mon mons week weeks w wk
+    day days d dd hour hours h hh hr hrs minute minutes m mi min mins second seconds s sec secs
+    millisecond milliseconds ms msec microsecond microseconds us usec nanosecond nanoseconds ns nsec
+    dayofweek dayofweekiso dayofyear dayofmonth dow dw doy dy weekday weekofyear weekiso woy isoweek isoyear
+    yearofweek yearofweekiso epoch epoch_second epoch_millisecond decade century millennium date
+"""
+DATE_PARTS = frozenset(_DATE_PARTS.split())
+
+_PSEUDO_COLUMNS = """
+    user current_user session_user system_user current_role current_schema current_catalog current_database
+    current_date current_time current_timestamp localtime localtimestamp sysdate level rowid ctid xmin xmax
+    tableoid _partitiontime _partitiondate _table_suffix _file_name _metadata connect_by_isleaf
+"""
+# Written like columns, but belong to no table.
+PSEUDO_COLUMNS = frozenset(_PSEUDO_COLUMNS.split())

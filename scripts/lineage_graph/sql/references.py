@@ -1,0 +1,136 @@
+"""Bind a column name to the field it means, and record that the query needs it."""
+
+from collections.abc import Sequence
+
+from lineage_graph.sql.dialects import PSEUDO_COLUMNS
+from lineage_graph.sql.relation import (
+    CATALOGUED,
+    TRANSFORMED,
+    UNKNOWN,
+    Field,
+    Relation,
+    Rest,
+    Sources,
+    as_guess,
+    merge,
+    merged_field,
+)
+from lineage_graph.sql.scope import Context, Scope
+
+
+def bind(parts: Sequence[str], scope: Scope, in_aggregate: bool = False) -> Field:
+    """`a.b.c` is column c of table a.b, else field c of column a.b, else field b.c of column a."""
+    if len(parts) == 1:
+        return _bind_bare(parts[0], scope, in_aggregate)
+    context = scope.context
+    keys = tuple(map(context.naming.key, parts))
+    for length in range(len(parts) - 1, 0, -1):
+        source = scope.find_source(keys[:length])
+        if source is None:
+            continue
+        found = bind_in(source.relation, parts[length], context, quietly=is_listed(keys[0], scope))
+        if found:
+            return found if length == len(parts) - 1 else _inside(found, parts[-1])
+    return _inside(_bind_bare(parts[0], scope, in_aggregate), parts[-1])
+
+
+def bind_in(relation: Relation, name: str, context: Context, quietly: bool = False) -> Field | None:
+    """A column of one relation. `quietly` is for a name that may yet mean something else."""
+    key = context.naming.key(name)
+    found = context.find(relation, key)
+    if found and not found.is_guess:
+        context.needs.name(found)
+        return found
+    if quietly:
+        return None
+    return _bind_unlisted(name, [found] if found else [], relation.rests, context) or _unbound(name, relation, context)
+
+
+def is_listed(key: str, scope: Scope | None) -> bool:
+    while scope:
+        if _listed(key, scope):
+            return True
+        scope = scope.parent
+    return False
+
+
+def _listed(key: str, scope: Scope) -> list[Field]:
+    if key in scope.join_keys:
+        return [scope.join_keys[key]]
+    find = scope.context.find
+    return [found for source in scope.sources if (found := find(source.relation, key))]
+
+
+def _bind_bare(name: str, scope: Scope, in_aggregate: bool) -> Field:
+    context = scope.context
+    key = context.naming.key(name)
+    rests: list[Rest] = []
+    documented: list[Field] = []
+    level: Scope | None = scope
+    while level:
+        listed = _listed(key, level)
+        alias = level.aliases.get(key) if level.sees_aliases else None
+        certain = [each for each in listed if not each.is_guess]
+        if certain:
+            shadows = alias is not None and not alias.is_aggregate and not in_aggregate
+            return _bind_listed(name, certain, rests, shadows, context)
+        if alias and not listed:
+            return alias
+        documented += listed
+        rests += level.rests()
+        level = level.parent
+    if not documented:
+        whole_row = scope.find_source((key,))
+        if whole_row and not _is_likely_column(whole_row.relation, context):
+            return Field(name, merge({}, whole_row.relation.all_sources(), TRANSFORMED))
+        if key in PSEUDO_COLUMNS:
+            return Field(name, {})
+    return _bind_unlisted(name, documented, rests, context) or _unbound(name, scope.as_relation(), context)
+
+
+def _is_likely_column(relation: Relation, context: Context) -> bool:
+    """In `select status from status`, with the table's columns unknown, on an engine with no row values."""
+    return relation.is_open and context.dialect.name in ("snowflake", "redshift")
+
+
+def _bind_listed(name: str, fields: list[Field], inner_rests: list[Rest], shadows: bool, context: Context) -> Field:
+    nearer = [rest.field(name) for rest in inner_rests if rest.likelihood == UNKNOWN]
+    if nearer or len(fields) > 1:
+        return _guess(name, fields + nearer, context)
+    if shadows:
+        context.needs.shadowing |= fields[0].through
+    else:
+        context.needs.name(fields[0])
+    return fields[0]
+
+
+def _bind_unlisted(name: str, documented: list[Field], rests: list[Rest], context: Context) -> Field | None:
+    """No table is known to have the name, so it is in one whose columns are not all known."""
+    key = context.naming.key(name)
+    rests = [rest for rest in rests if key not in rest.hidden]
+    likeliest = min((rest.likelihood for rest in rests), default=CATALOGUED)
+    by_origin = {(rest.tables, *rest.sources): rest for rest in rests if rest.likelihood == likeliest}
+    spelled = documented[0].name if documented else name
+    candidates = [rest.field(spelled) for rest in by_origin.values()]
+    if len(candidates) == 1 and all(each.through == candidates[0].through for each in documented):
+        context.needs.name(candidates[0])
+        return candidates[0]
+    for candidate in candidates:
+        context.needs.guessed |= candidate.through
+    return _guess(spelled, documented or candidates, context) if documented or candidates else None
+
+
+def _guess(name: str, candidates: list[Field], context: Context) -> Field:
+    for candidate in candidates:
+        context.needs.guessed |= candidate.through
+    return Field(name, as_guess(merged_field(name, candidates).sources))
+
+
+def _unbound(name: str, relation: Relation, context: Context) -> Field:
+    context.doubt(f"names column {name}, which none of its inputs has")
+    return Field(name, as_guess(relation.all_sources()))
+
+
+def _inside(column: Field, name: str) -> Field:
+    sources: Sources = merge({}, column.sources, TRANSFORMED)
+    return Field(name, sources, branches=(column,))

@@ -1,0 +1,108 @@
+"""What the resolver knows about a table, a CTE or a subquery."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlglot import exp
+
+# How a source column is used. Bits, so that two uses of one column merge with `|`.
+CERTAIN = 1  # unset on a guess
+TRANSFORMED = 2
+AGGREGATED = 4
+FILTER = 8
+JOIN = 16
+GROUP = 32
+DISTINCT = 64
+LIMIT = 128
+SET_OPERATION = 256
+EXPAND = 512
+
+# How likely a Rest is to hold a name that no listed column has, likeliest first.
+UNKNOWN = 0  # it has columns that we cannot list
+NESTED = 1  # a struct whose fields can be named like columns, though `*` does not list them
+CATALOGUED = 2  # the catalog listed its columns, but may be stale
+
+ANY_COLUMN = "*"  # stands for the columns of a table that we cannot list
+
+
+class Column(NamedTuple):
+    """A column of one of the query's input tables."""
+
+    table: str
+    name: str
+
+
+Sources = dict[Column, int]
+
+
+def merge(into: Sources, sources: Sources, how: int = 0) -> Sources:
+    for column, bits in sources.items():
+        into[column] = into.get(column, 0) | bits | how
+    return into
+
+
+def as_guess(sources: Sources) -> Sources:
+    return {column: bits & ~CERTAIN for column, bits in sources.items()}
+
+
+@dataclass(slots=True, eq=False)
+class Field:
+    """One column of a relation. Fields are shared between relations, so none is changed once built."""
+
+    name: str
+    sources: Sources
+    # The input columns that `*` carried here. The field vanishes when all of them are dropped.
+    through: frozenset[Column] = frozenset()
+    data_type: str | None = None
+    is_guess: bool = False  # it may not exist
+    is_aggregate: bool = False
+    is_named: bool = True  # False where the engine makes up the name
+    definition: exp.Expr | None = None  # the last expression that was more than a copy
+    branches: tuple[Field, ...] = ()  # the fields that a union or a join merged
+
+
+def merged_field(name: str, fields: Iterable[Field], through: frozenset[Column] = frozenset()) -> Field:
+    branches = tuple(fields)
+    sources: Sources = {}
+    for branch in branches:
+        merge(sources, branch.sources)
+    return Field(name, sources, through, branches[0].data_type, is_named=branches[0].is_named, branches=branches)
+
+
+@dataclass(slots=True, eq=False)
+class Rest:
+    """The columns that a relation may have beyond those listed."""
+
+    likelihood: int
+    tables: tuple[str, ...] = ()  # a name is the same-named column of each of these
+    sources: Sources = field(default_factory=dict)  # and is computed from these
+    hidden: frozenset[str] = frozenset()  # keys that `exclude` or `rename` took away
+
+    def field(self, name: str) -> Field:
+        columns = [Column(table, name) for table in self.tables]
+        return Field(name, merge(dict.fromkeys(columns, CERTAIN), self.sources), frozenset(columns))
+
+
+@dataclass(slots=True, eq=False)
+class Relation:
+    fields: list[Field]
+    rests: list[Rest] = field(default_factory=list)
+    rows: Sources = field(default_factory=dict)
+    index: dict[str, Field] | None = None  # by key; Context.find fills it
+
+    @property
+    def is_open(self) -> bool:
+        return any(rest.likelihood == UNKNOWN for rest in self.rests)
+
+    def all_sources(self) -> Sources:
+        """The sources of a whole row, with ANY_COLUMN for what cannot be listed."""
+        sources: Sources = {}
+        for each in self.fields:
+            merge(sources, each.sources)
+        for rest in self.rests:
+            if rest.likelihood == UNKNOWN:
+                merge(sources, rest.field(ANY_COLUMN).sources)
+        return sources
