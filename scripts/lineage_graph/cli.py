@@ -3,7 +3,8 @@
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -39,6 +40,16 @@ def _with_destination(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A manifest and its lineage are millions of objects, none of them garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="dbt-lineage-graph")
 def lineage() -> None:
@@ -72,13 +83,12 @@ def parse(folder: Path, jobs: int | None) -> None:
     from lineage_graph.analysis.workers import Workers
     from lineage_graph.feeds.dbt.project import read_project
 
-    gc.disable()  # the manifest is millions of objects, none of them garbage
-    with Workers(jobs, with_definitions=False) as workers:
+    with Workers(jobs, with_definitions=False) as workers, _without_collector():
         project = read_project(folder)
         for warning in project.warnings():
             say(warning)
         results = analyse_project(project, workers)
-    sys.stdout.buffer.writelines(orjson.dumps(line) + b"\n" for line in listing(project, results))
+        sys.stdout.buffer.writelines(orjson.dumps(line) + b"\n" for line in listing(project, results))
 
 
 @lineage.command()
@@ -91,9 +101,17 @@ def load(destination: "Destination", folder: Path, jobs: int | None, take_over: 
 
     DIR is dbt's target folder after `dbt docs generate`. The next `dbt run` or `lineage refresh` builds the graph.
     """
-    from lineage_graph.feeds.dbt.load import load_artifacts
+    _load(folder, destination, jobs, take_over)
 
-    load_artifacts(folder, destination, jobs, take_over)
+
+def _load(folder: Path, destination: "Destination", jobs: int | None, take_over: bool) -> None:
+    from lineage_graph.analysis.workers import Workers
+
+    with Workers(jobs) as workers, _without_collector():
+        # Only once the workers have forked, since Arrow starts threads.
+        from lineage_graph.feeds.dbt.load import load_artifacts
+
+        load_artifacts(folder, destination, workers, take_over)
 
 
 @lineage.command()
@@ -103,12 +121,11 @@ def load(destination: "Destination", folder: Path, jobs: int | None, take_over: 
 @_with_destination
 def refresh(destination: "Destination", folder: Path | None, jobs: int | None, take_over: bool) -> None:
     """Load the dbt artifacts in DIR, if given, then build the graph."""
-    from lineage_graph.feeds.dbt.load import load_artifacts
+    if folder:
+        _load(folder, destination, jobs, take_over)
     from lineage_graph.warehouse.bundled import build_graph
 
-    if folder:
-        load_artifacts(folder, destination, jobs, take_over)
-    build_graph(destination, take_over)
+    build_graph(destination)
 
 
 @lineage.command()

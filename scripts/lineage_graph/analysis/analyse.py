@@ -16,7 +16,9 @@ from lineage_graph.sql.relation import CATALOGUED, UNKNOWN, Field, Relation, as_
 from lineage_graph.sql.resolver import UnreadableSqlError, resolve
 from lineage_graph.sql.scope import Context
 
-_NESTING = re.compile(r"'[^']*'|\"[^\"]*\"|--[^\n]*|/\*.*?\*/|([(\[]|\bcase\b)|([)\]]|\bend\b)", re.IGNORECASE | re.DOTALL)
+_NESTING = re.compile(
+    r"'[^']*'|\"[^\"]*\"|--[^\n]*|/\*.*?\*/|([(\[]|\bcase\b)|([)\]]|\bend\b)", re.IGNORECASE | re.DOTALL
+)
 _TOO_DEEP = f"its SQL nests deeper than the limit of {limits.MAX_NESTING}"
 
 
@@ -52,7 +54,14 @@ def _analyse_sql(job: Job, sql: str, with_definitions: bool) -> Analysis:
     summary = Summary(status, reason, _schema(output, job), inputs.discovered(edges.needs))
     columns = _columns(output, Definitions(context) if with_definitions else None) if job.has_columns else []
     sql_hash = content_hash(sql.split()) if with_definitions else None
-    return Analysis(summary, columns, edges.edges, sql_hash)
+    return Analysis(summary, columns, edges.edges, sql_hash, _shortfall(job, summary, edges))
+
+
+def _shortfall(job: Job, summary: Summary, edges: EdgeList) -> str | None:
+    if job.rules.is_first_build:
+        return "incremental"
+    lacks_inputs = any(table.schema.rest == UNKNOWN for _, table in job.inputs)
+    return "inputs" if lacks_inputs and (summary.status != "parsed" or edges.needs.guessed) else None
 
 
 def _check_limits(sql: str) -> None:
@@ -95,7 +104,9 @@ def _schema(output: Relation, job: Job) -> Schema:
     if not job.has_columns:
         return Schema((), None)
     types = {column.name: column.struct_type for column in job.catalogued}
-    columns = tuple(SchemaColumn(f.name, struct_type(f.data_type) or types.get(f.name), f.is_guess) for f in output.fields)
+    columns = tuple(
+        SchemaColumn(f.name, struct_type(f.data_type) or types.get(f.name), f.is_guess) for f in output.fields
+    )
     if not output.rests:
         return Schema(columns, None)
     likeliest = min(rest.likelihood for rest in output.rests)

@@ -1,15 +1,13 @@
 """Read from a resource's config what dbt will ask of its columns."""
 
-import re
 from typing import Any
 
+from lineage_graph.analysis.incremental import unseen_branches
 from lineage_graph.analysis.job import Rules
 from lineage_graph.feeds.dbt.resources import Resource
 from lineage_graph.names import Naming
 from lineage_graph.sql.relation import ANY_COLUMN
 
-_TAGS = re.compile(r"\{#.*?#\}|\{%[-+]?\s*(if|elif|endif)\b(.*?)%\}", re.DOTALL)
-_NO_COLUMNS = re.compile(r"--[^\n]*|/\*.*?\*/|\{#.*?#\}|\{%.*?%\}|\b(?:ref|source)\s*\([^)]*\)", re.DOTALL)
 _LAYOUT_KEYS = ("cluster_by", "partition_by", "indexes", "sort", "dist", "liquid_clustered_by")
 
 
@@ -29,11 +27,13 @@ def rules_of(resource: Resource, naming: Naming) -> Rules:
     keys = _texts(config.get("unique_key"))
     if config.get("incremental_strategy") == "microbatch":
         keys += _texts(config.get("event_time"))
+    unseen = unseen_branches(resource.raw_code, resource.compiled_sql or "", resource.node.get("relation_name"))
     return rules._replace(
         keys=rules.keys + keys + _texts([config.get("merge_update_columns"), config.get("incremental_predicates")]),
         row_keys=keys,
         keeps_columns=config.get("on_schema_change") in (None, "ignore", "fail"),
-        unseen_code=_incremental_branches(resource.raw_code),
+        unseen_code="\n".join(branch.code for branch in unseen),
+        is_first_build=any(branch.is_incremental for branch in unseen),
     )
 
 
@@ -63,27 +63,17 @@ def _snapshot(rules: Rules, config: dict[str, Any], naming: Naming) -> Rules:
     updated_at = _texts(config.get("updated_at"))
     checks_all = config.get("check_cols") == "all"
     checked = () if checks_all else _texts(config.get("check_cols"))
-    added = {"dbt_scd_id": keys + updated_at, **dict.fromkeys(("dbt_updated_at", "dbt_valid_from", "dbt_valid_to"), updated_at)}
+    added = {
+        "dbt_scd_id": keys + updated_at,
+        **dict.fromkeys(("dbt_updated_at", "dbt_valid_from", "dbt_valid_to"), updated_at),
+    }
     if config.get("hard_deletes") == "new_record":
         added["dbt_is_deleted"] = keys
     renamed = config.get("snapshot_meta_column_names") or {}
     return rules._replace(
         keys=rules.keys + keys + updated_at + checked,
         row_keys=(ANY_COLUMN,) if checks_all else keys + updated_at + checked,
-        snapshot_columns=tuple((naming.written_part(renamed.get(name) or name), texts) for name, texts in added.items()),
+        snapshot_columns=tuple(
+            (naming.written_part(renamed.get(name) or name), texts) for name, texts in added.items()
+        ),
     )
-
-
-def _incremental_branches(raw_code: str) -> str:
-    """The code under `{% if is_incremental() %}` and its `else`: one compile shows only one of them."""
-    branches = []
-    open_blocks: list[int | None] = []  # where each began, if it tests is_incremental()
-    for tag in _TAGS.finditer(raw_code):
-        start = tag.end() if "is_incremental" in (tag[2] or "") else None
-        if tag[1] == "if":
-            open_blocks.append(start)
-        elif tag[1] == "elif" and open_blocks:
-            open_blocks[-1] = open_blocks[-1] or start
-        elif tag[1] == "endif" and open_blocks and (begin := open_blocks.pop()):
-            branches.append(raw_code[begin : tag.start()])
-    return _NO_COLUMNS.sub(" ", "\n".join(branches)).strip()

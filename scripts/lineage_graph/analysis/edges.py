@@ -101,7 +101,14 @@ class EdgeList:
         return listed
 
     def _add(
-        self, column: Column, to: str, kind: str, detail: str, evidence: str, star: bool = False, group: str | None = None
+        self,
+        column: Column,
+        to: str,
+        kind: str,
+        detail: str,
+        evidence: str,
+        star: bool = False,
+        group: str | None = None,
     ) -> None:
         self.edges.append(Edge(column.table, f"{column.table}.{column.name}", to, kind, detail, evidence, star, group))
 

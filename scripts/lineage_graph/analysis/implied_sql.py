@@ -64,5 +64,9 @@ def implied_test(test: Resource) -> ImpliedQuery | None:
 def _parent_named(call: object, test: Resource) -> Resource | None:
     """The parent that `ref('x')` or `source('s', 'x')` means."""
     names = re.findall(r"['\"]([^'\"]+)['\"]", str(call))
-    matches = [each for each in test.parents if each.node["name"] in names and (each.kind == "source") == ("source(" in str(call))]
+    matches = [
+        each
+        for each in test.parents
+        if each.node["name"] in names and (each.kind == "source") == ("source(" in str(call))
+    ]
     return matches[0] if len(matches) == 1 else test.parents[0] if len(test.parents) == 1 else None

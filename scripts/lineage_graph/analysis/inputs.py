@@ -22,7 +22,9 @@ class Inputs:
         # A short name is completed from the resource's own database and schema.
         full = ".".join([*default[: max(0, len(default) + 1 - len(name))], written])
         key_of = self._naming.relation_key
-        found = self._by_name.get(key_of(written)) or self._by_name.get(key_of(full)) or Input(full, Schema((), UNKNOWN))
+        found = (
+            self._by_name.get(key_of(written)) or self._by_name.get(key_of(full)) or Input(full, Schema((), UNKNOWN))
+        )
         return found.node_id, self.relation(found)
 
     def relation(self, table: Input) -> Relation:

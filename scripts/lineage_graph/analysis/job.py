@@ -33,7 +33,8 @@ class Rules(NamedTuple):
     row_keys: tuple[str, ...] = ()  # those that decide which rows are kept
     contract: tuple[str, ...] = ()
     keeps_columns: bool = False  # an incremental run fails when a column is gone
-    unseen_code: str = ""  # branches that may not have been compiled
+    unseen_code: str = ""  # is_incremental() branches that were not compiled
+    is_first_build: bool = False  # an incremental model, compiled as for a table that does not exist yet
     hooks: str = ""
     snapshot_columns: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each with what it is computed from
 
@@ -96,6 +97,7 @@ class Analysis:
     columns: list[OutputColumn] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
     sql_hash: str | None = None
+    shortfall: str | None = None  # what a fuller compile would add: "inputs" or "incremental"
 
 
 def struct_type(data_type: str | None) -> str | None:

@@ -14,7 +14,9 @@ _NOT_REQUIRED = ("rebinds", "incremental")
 
 def listing(project: Project, results: Results) -> Iterator[dict[str, Any]]:
     analyses = {unique_id: results.fresh[digest][1] for unique_id, digest in results.hashes.items()}
-    ephemerals = {uid: analyses[uid] for uid, each in project.resources.items() if each.is_ephemeral and uid in analyses}
+    ephemerals = {
+        uid: analyses[uid] for uid, each in project.resources.items() if each.is_ephemeral and uid in analyses
+    }
     for unique_id, resource in project.resources.items():
         if resource.kind not in _LISTED:
             continue

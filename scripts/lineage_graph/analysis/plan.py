@@ -94,7 +94,11 @@ class _Planner:
         if resource.is_python:
             unread = ("python", "it is a Python model")
         elif sql is None and not (implied and implied.is_complete):
-            unread = ("partial", "some of its measures or dimensions were not found") if resource.kind in _SEMANTIC else _NOT_COMPILED
+            unread = (
+                ("partial", "some of its measures or dimensions were not found")
+                if resource.kind in _SEMANTIC
+                else _NOT_COMPILED
+            )
         tables = {self._name(each): self._project.producers[each.node_id] for each in resource.parents}
         if implied:
             tables = {self._placeholder(each): self._project.producers[each.node_id] for each in implied.tables}
@@ -124,7 +128,9 @@ class _Planner:
     def _name(self, table: Resource) -> str:
         if table.is_ephemeral:
             return self._naming.relation_key(self._naming.written_part(self._sql.cte_name(table)))
-        return self._placeholder(table) if table.node_id == table.unique_id else self._naming.relation_key(table.node_id)
+        return (
+            self._placeholder(table) if table.node_id == table.unique_id else self._naming.relation_key(table.node_id)
+        )
 
     def _placeholder(self, table: Resource) -> str:
         return self._naming.relation_key(placeholder(table))

@@ -78,7 +78,9 @@ class _Run:
 
     def learn_columns(self) -> bool:
         """Trace each column that a reader named up through `*`. Returns whether any was new."""
-        pending = sorted({column for uid in self.steps for column in self.results.summary(uid).discovered}, reverse=True)
+        pending = sorted(
+            {column for uid in self.steps for column in self.results.summary(uid).discovered}, reverse=True
+        )
         learned = False
         while pending:
             table, name = pending.pop()
@@ -99,7 +101,9 @@ class _Run:
         if table.unique_id in reader.after:
             return self.results.summary(table.unique_id).schema
         if table.node_id not in self._described:
-            self._described[table.node_id] = described_schema(catalogued(table), self._expected(table), self.project.naming)
+            self._described[table.node_id] = described_schema(
+                catalogued(table), self._expected(table), self.project.naming
+            )
         return self._described[table.node_id]
 
     def _expected(self, resource: Resource) -> tuple[SchemaColumn, ...]:

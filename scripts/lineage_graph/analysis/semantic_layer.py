@@ -42,7 +42,9 @@ class SemanticLayer:
                 self._add_measures(node.get("type_params") or {}, parent, query)
             else:
                 _add_legacy_metric(node, parent, query)
-        for kind, name in _REFERENCE.findall("\n".join(_strings([node.get(k) for k in ("filter", "type_params", "query_params")]))):
+        for kind, name in _REFERENCE.findall(
+            "\n".join(_strings([node.get(k) for k in ("filter", "type_params", "query_params")]))
+        ):
             if kind == "Metric" and name in self._metrics:
                 self._add(self._metrics[name], query, seen)
             elif name.split("__")[0] != "metric_time":
@@ -70,7 +72,9 @@ class SemanticLayer:
         """`customer__region` is the dimension `region` of a model that has the entity `customer`, joined by it."""
         while path and not any(_element(model, path[-1]) for model in self._models):
             path = path[:-1]  # a time grain
-        holders = [m for m in self._models if path and _element(m, path[-1]) and all(_element(m, e) for e in path[-2:-1])]
+        holders = [
+            m for m in self._models if path and _element(m, path[-1]) and all(_element(m, e) for e in path[-2:-1])
+        ]
         holders = [model for model in holders if model in measured] or holders
         query.is_complete &= bool(holders)
         for holder in holders:

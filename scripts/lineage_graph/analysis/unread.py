@@ -5,7 +5,9 @@ from lineage_graph.names import Naming, naming_for
 from lineage_graph.sql.relation import CATALOGUED, UNKNOWN
 
 
-def described_schema(catalogued: tuple[SchemaColumn, ...], expected: tuple[SchemaColumn, ...], naming: Naming) -> Schema:
+def described_schema(
+    catalogued: tuple[SchemaColumn, ...], expected: tuple[SchemaColumn, ...], naming: Naming
+) -> Schema:
     """The catalog's columns and those that readers name. YAML is often stale, so counts only without a catalog."""
     columns: dict[str, SchemaColumn] = {}
     for column in (*catalogued, *expected):
@@ -27,6 +29,8 @@ def by_name_alone(job: Job, status: str, reason: str) -> Analysis:
             edges.append(Edge(table, table, job.node_id, "depends_on", "hard-coded", "inferred"))
         for column in table_schema.columns:
             if name := own.get(naming.key(column.name)):
-                edges.append(Edge(table, f"{table}.{column.name}", f"{job.node_id}.{name}", "value", "same name", "inferred"))
+                edges.append(
+                    Edge(table, f"{table}.{column.name}", f"{job.node_id}.{name}", "value", "same name", "inferred")
+                )
     columns = [OutputColumn(column.name, None, None, "inferred") for column in schema.columns]
     return Analysis(Summary(status, reason, schema), columns, edges)

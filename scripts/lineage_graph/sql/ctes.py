@@ -31,7 +31,9 @@ def with_ctes(clause: exp.Expr, outer: Scope) -> Scope:
 
 def _resolve(query: exp.Expr, cte: exp.Expr, scope: Scope) -> Relation:
     context = scope.context
-    return with_column_list(without_duplicates(context.resolve_query(query, scope), context), cte.args["alias"], context)
+    return with_column_list(
+        without_duplicates(context.resolve_query(query, scope), context), cte.args["alias"], context
+    )
 
 
 def _reads_itself(cte: exp.Expr, key: str, context: Context) -> bool:

@@ -26,7 +26,9 @@ def match_recognize(clause: exp.Expr, scope: Scope) -> None:
     for part in filter(None, (args.get("order"), *(args.get("define") or ()))):
         merge(scope.rows, sources_of(part, inner), FILTER)
     items = [measure.this for measure in args.get("measures") or ()]
-    measures = [field_of(item.unalias(), inner, context.part(item.args["alias"]) if item.alias else "") for item in items]
+    measures = [
+        field_of(item.unalias(), inner, context.part(item.args["alias"]) if item.alias else "") for item in items
+    ]
     keeps_rows = args.get("rows") and args["rows"].name.upper().startswith("ALL")
     result = Relation(before.fields + measures, before.rests) if keeps_rows else Relation(keys + measures)
     scope.replace_sources(aliased(result, clause, scope))

@@ -49,7 +49,9 @@ def _by_name(left: Relation, right: Relation, context: Context) -> Relation:
     for key, first in {key_of(each.name): each for each in (*left.fields, *right.fields)}.items():
         branches = [found for side in (left, right) if (found := _named(side, key, first.name, context))]
         through = frozenset().union(*(each.through for each in branches))
-        fields.append(merged_field(branches[0].name, branches, through if all(b.through for b in branches) else frozenset()))
+        fields.append(
+            merged_field(branches[0].name, branches, through if all(b.through for b in branches) else frozenset())
+        )
     return Relation(fields, left.rests + right.rests)
 
 

@@ -83,7 +83,9 @@ def with_column_list(relation: Relation, alias: exp.Expr, context: Context) -> R
             context.needs.shadowing |= each.through
     else:
         context.needs.fix_positions(listed)
-    renamed = [replace(each, name=name, through=frozenset(), is_named=True) for name, each in zip(names, listed, strict=True)]
+    renamed = [
+        replace(each, name=name, through=frozenset(), is_named=True) for name, each in zip(names, listed, strict=True)
+    ]
     return Relation(renamed + others, rows=relation.rows)
 
 

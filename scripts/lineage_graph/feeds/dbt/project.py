@@ -43,7 +43,9 @@ class Project:
         models = [each for each in self.resources.values() if each.kind == "model" and not each.is_python]
         missing = sum(not each.compiled_sql and not each.is_ephemeral for each in models)
         if missing:
-            count = "No model has" if not any(m.compiled_sql for m in models) else f"{missing} of {len(models)} models lack"
+            count = (
+                "No model has" if not any(m.compiled_sql for m in models) else f"{missing} of {len(models)} models lack"
+            )
             found.append(
                 f"{count} compiled SQL in this manifest, so their column lineage cannot be read from it. "
                 "`dbt parse`, `ls` and `run-operation` overwrite manifest.json without it, and `--select` compiles "
@@ -125,7 +127,9 @@ def _add_catalog(resources: dict[str, Resource], artifacts: Artifacts, naming: N
                 listed = [each for each in listed if naming.engine != "bigquery" or "." not in each["name"]]
                 by_node[resource.node_id] = [CatalogColumn(naming.part(c["name"], True), c.get("type")) for c in listed]
     except (AttributeError, KeyError, TypeError) as error:
-        raise LineageError(f"{artifacts.folder / 'catalog.json'} is damaged: a table's columns are malformed.") from error
+        raise LineageError(
+            f"{artifacts.folder / 'catalog.json'} is damaged: a table's columns are malformed."
+        ) from error
     for resource in resources.values():
         resource.catalog = by_node.get(resource.node_id, [])
 

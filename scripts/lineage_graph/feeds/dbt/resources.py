@@ -55,7 +55,11 @@ class Resource:
 
     @property
     def meta(self) -> Json:
-        return {**(self.node.get("source_meta") or {}), **(self.node.get("meta") or {}), **(self.config.get("meta") or {})}
+        return {
+            **(self.node.get("source_meta") or {}),
+            **(self.node.get("meta") or {}),
+            **(self.config.get("meta") or {}),
+        }
 
     @property
     def full_name(self) -> str:
@@ -93,7 +97,11 @@ def relation_id(node: Json, naming: Naming) -> str | None:
 
 def owners(resource: Resource, groups: dict[str, Json]) -> list[Owner]:
     group = groups.get(resource.node.get("group") or resource.config.get("group") or "", {})
-    declared = (("exposure", resource.node.get("owner")), ("meta", resource.meta.get("owner")), ("group", group.get("owner")))
+    declared = (
+        ("exposure", resource.node.get("owner")),
+        ("meta", resource.meta.get("owner")),
+        ("group", group.get("owner")),
+    )
     return [Owner(origin, *person) for origin, value in declared for person in _people(value)]
 
 

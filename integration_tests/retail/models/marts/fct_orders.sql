@@ -1,0 +1,18 @@
+with orders as (
+    select * from {{ ref('stg_orders') }}
+    where status != 'cancelled'
+)
+
+select
+    orders.order_id,
+    orders.customer_id,
+    orders.store_id,
+    orders.ordered_on,
+    orders.status,
+    totals.item_count,
+    totals.gross_revenue,
+    orders.discount,
+    totals.gross_revenue - orders.discount - coalesce(refunds.refunded, 0) as net_revenue
+from orders
+inner join {{ ref('int_order_totals') }} as totals on orders.order_id = totals.order_id
+left join {{ ref('int_order_refunds') }} as refunds on orders.order_id = refunds.order_id

@@ -1,0 +1,59 @@
+{% materialization lineage_table, default %}
+    {% set built = lineage_graph.build_model('table', sql, pre_hooks, post_hooks) %}
+    {{ return({'relations': built}) }}
+{% endmaterialization %}
+
+
+{% materialization lineage_view, default %}
+    {% set built = lineage_graph.build_model('view', sql, pre_hooks, post_hooks) %}
+    {{ return({'relations': built}) }}
+{% endmaterialization %}
+
+
+{# Builds the current model, unless this run must leave the graph alone. Returns the relations it built. #}
+{% macro build_model(type, query, pre_hooks, post_hooks) %}
+    {% do lineage_graph.require_supported_engine() %}
+    {% set relation = this.incorporate(type=type) %}
+    {% set is_first = model.name == 'lineage_loads' %}
+    {% set owner = lineage_graph.other_owner() %}
+    {% if owner or lineage_graph.is_empty_run() %}
+        {% do lineage_graph.leave_alone(relation, owner, is_first) %}
+        {{ return([]) }}
+    {% endif %}
+
+    {% do run_hooks(pre_hooks, inside_transaction=false) %}
+    {% do run_hooks(pre_hooks, inside_transaction=true) %}
+    {% do lineage_graph.create_ledger() %}
+    {% if is_first %}
+        {% do lineage_graph.create_raw_tables() %}
+        {% if lineage_graph.has_host() %}
+            {% do lineage_graph.record_host() %}
+        {% endif %}
+    {% endif %}
+    {% set covered = none if is_first else lineage_graph.loads_covered_by_parents() %}
+    {% do lineage_graph.replace_relation(relation, query, model.config.meta.get('lineage_indexes', [])) %}
+    {% if model.config.meta.get('lineage_is_closure') %}
+        {% do lineage_graph.finish_closure(relation) %}
+    {% endif %}
+    {% do lineage_graph.stamp(relation, is_first, covered) %}
+    {% do apply_grants(relation, config.get('grants'), should_revoke=false) %}
+    {% do persist_docs(relation, model) %}
+    {% do run_hooks(post_hooks, inside_transaction=true) %}
+    {% do adapter.commit() %}
+    {% do run_hooks(post_hooks, inside_transaction=false) %}
+    {{ return([relation]) }}
+{% endmacro %}
+
+
+{% macro leave_alone(relation, owner, should_warn) %}
+    {% if owner and should_warn %}
+        {% do log('lineage_graph: ' ~ relation.schema ~ ' belongs to target ' ~ owner ~ ', so this run leaves it alone. '
+            ~ 'If ' ~ lineage_graph.target_label() ~ " should own it, run once with --vars '{lineage_take_over: true}'.", true) %}
+    {% endif %}
+    {# `dbt build --empty` goes on to test the public models, which must then exist. #}
+    {% if not owner and model.columns and not lineage_graph.is_built(relation.identifier) %}
+        {% do lineage_graph.create_if_missing(relation.incorporate(type='table'), model.columns.values()) %}
+        {% do adapter.commit() %}
+    {% endif %}
+    {% call noop_statement('main', 'LEFT ALONE') %}-- This run does not change the graph.{% endcall %}
+{% endmacro %}

@@ -1,0 +1,42 @@
+{# Raw records which target owns each project's part of the graph. No other target may change it. #}
+
+{% macro target_label() %}
+    {{ return(target.name ~ ' (' ~ (target.database ~ '.' ~ target.schema) | lower ~ ')') }}
+{% endmacro %}
+
+
+{# The `lineage` command runs the package as a project of its own, with no host to record. #}
+{% macro has_host() %}
+    {{ return(project_name != 'lineage_graph') }}
+{% endmacro %}
+
+
+{# The target that owns the graph, where that is not this one. #}
+{% macro other_owner() %}
+    {% if not lineage_graph.has_host() or var('lineage_take_over', false) or not lineage_graph.is_built('lineage_raw_loads') %}
+        {{ return(none) }}
+    {% endif %}
+    {% set query %}
+        select target
+        from {{ lineage_graph.raw_table('loads') }}
+        where project = {{ lineage_graph.text_literal(project_name) }} and target is not null
+        order by loaded_at desc
+        limit 1
+    {% endset %}
+    {% set owners = run_query(query).columns[0].values() %}
+    {{ return(owners[0] if owners and owners[0] != lineage_graph.target_label() else none) }}
+{% endmacro %}
+
+
+{% macro is_empty_run() %}
+    {{ return(true if flags.EMPTY or invocation_args_dict.get('empty') else false) }}
+{% endmacro %}
+
+
+{# A `+materialized` at the top of the host's `models:` overrides every package's own. #}
+{% macro require_own_materializations() %}
+    {% if execute and config.get('materialized') != 'lineage_table' %}
+        {% do lineage_graph.fail('Your dbt_project.yml sets `+materialized: ' ~ config.get('materialized')
+            ~ '` for this package too, which needs its own. Move that line under `models: ' ~ project_name ~ ':`.') %}
+    {% endif %}
+{% endmacro %}

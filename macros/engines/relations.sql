@@ -1,0 +1,57 @@
+{# Replaces a table or a view, with no moment at which readers find it missing. #}
+{% macro replace_relation(relation, query, indexes=[]) %}
+    {% set existing = adapter.get_relation(relation.database, relation.schema, relation.identifier) %}
+    {% if existing and existing.type != relation.type %}
+        {% do adapter.drop_relation(existing) %}
+    {% endif %}
+    {% call statement('main') -%}
+        {{ adapter.dispatch('replace_relation', 'lineage_graph')(relation, query, indexes) }}
+    {%- endcall %}
+{% endmacro %}
+
+{% macro default__replace_relation(relation, query, indexes) %}
+    create or replace {{ relation.type }} {{ relation }} as
+    {{ query }}
+{% endmacro %}
+
+{# Derived tables need no fail-safe storage, and BI users keep their grants. #}
+{% macro snowflake__replace_relation(relation, query, indexes) %}
+    create or replace {{ 'transient table' if relation.is_table else 'view' }} {{ relation }} copy grants as
+    {{ query }}
+{% endmacro %}
+
+{# Postgres has no `or replace` for tables, and is the one engine that needs indexes and statistics. #}
+{% macro postgres__replace_relation(relation, query, indexes) %}
+    {% set next = relation.incorporate(path={'identifier': relation.identifier ~ '__next'}) %}
+    {# Closures sort and hash millions of rows, and compiling their queries takes longer than running them. #}
+    set local work_mem = '128MB';
+    set local jit = off;
+    create {{ relation.type }} {{ next }} as
+    {{ query }};
+    drop {{ relation.type }} if exists {{ relation }} cascade;
+    alter {{ relation.type }} {{ next }} rename to {{ relation.identifier }};
+    {% for columns in indexes %}
+        create index on {{ relation }} ({{ columns }});
+    {% endfor %}
+    {% if relation.is_table %}
+        analyze {{ relation }};
+    {% endif %}
+{% endmacro %}
+
+
+{# Runs a statement inside the model's transaction, where the engine has one. #}
+{% macro execute_sql(sql) %}
+    {% call statement('lineage_sql') %}{{ sql }}{% endcall %}
+{% endmacro %}
+
+
+{# A query's rows as dictionaries with lower-case keys. #}
+{% macro fetch(query) %}
+    {% set result = run_query(query) %}
+    {% set names = result.column_names | map('lower') | list %}
+    {% set rows = [] %}
+    {% for row in result.rows %}
+        {% do rows.append(dict(zip(names, row))) %}
+    {% endfor %}
+    {{ return(rows) }}
+{% endmacro %}

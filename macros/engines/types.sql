@@ -1,0 +1,26 @@
+{# Stops on an adapter that the package has no SQL for. #}
+{% macro require_supported_engine() %}
+    {% if target.type not in ['duckdb', 'postgres', 'snowflake'] %}
+        {% do lineage_graph.fail('The graph can live on DuckDB, Postgres or Snowflake, but this target is '
+            ~ target.type ~ '. `lineage refresh target --duckdb graph.duckdb` keeps it in a local file instead.') %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Timestamps are UTC with no zone. Snowflake's plain TIMESTAMP depends on a session setting. #}
+{% macro column_type(name) %}
+    {{ return('timestamp_ntz' if name == 'timestamp' and target.type == 'snowflake' else name) }}
+{% endmacro %}
+
+
+{% macro utc_now() %}
+    {{ return(adapter.dispatch('utc_now', 'lineage_graph')()) }}
+{% endmacro %}
+
+{% macro default__utc_now() -%}
+    (current_timestamp at time zone 'UTC')
+{%- endmacro %}
+
+{% macro snowflake__utc_now() -%}
+    cast(convert_timezone('UTC', current_timestamp()) as timestamp_ntz)
+{%- endmacro %}

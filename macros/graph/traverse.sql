@@ -1,0 +1,74 @@
+{#
+    Everything that each root reaches: one row per pair, never one per path.
+
+    edges: a relation or CTE with integer from_key and to_key, and weakness.
+    roots: a query for the keys to start from; all by default.
+    Returns root_key, node_key, the fewest hops, the weakness of the best such route, and previous_key, from
+    which routes() rebuilds it. It stops one hop past max_hops(), so that a caller can see it was cut short.
+#}
+{% macro traverse(edges, roots=none) %}
+    with recursive walk (root_key, node_key, hops, weakness) as (
+        select from_key, to_key, 1, weakness
+        from {{ edges }}
+        where from_key != to_key {% if roots %}and from_key in ({{ roots }}){% endif %}
+
+        {# UNION drops whole rows only, so the row stays narrow and the predecessor is joined afterwards. #}
+        union
+
+        select walk.root_key, edge.to_key, walk.hops + 1, greatest(walk.weakness, edge.weakness)
+        from walk
+        inner join {{ edges }} as edge on walk.node_key = edge.from_key
+        where edge.to_key != walk.root_key and edge.to_key != edge.from_key and walk.hops <= {{ lineage_graph.max_hops() }}
+    ),
+
+    nearest as (
+        select root_key, node_key, min(hops * 4 + weakness) as cost
+        from walk
+        group by root_key, node_key
+    ),
+
+    {{ lineage_graph.with_predecessors(edges) }}
+{% endmacro %}
+
+
+{# Ends a WITH that has `nearest`: each pair's lowest cost, which is hops * 4 + weakness. #}
+{% macro with_predecessors(edges) %}
+    pairs as (
+        select root_key, node_key, cost, {{ lineage_graph.quotient('cost', 4) }} as hops, cost % 4 as weakness
+        from nearest
+    )
+
+    select root_key, node_key, hops, weakness, root_key as previous_key
+    from pairs
+    where hops = 1
+
+    union all
+
+    select pairs.root_key, pairs.node_key, pairs.hops, pairs.weakness, min(earlier.node_key) as previous_key
+    from pairs
+    inner join {{ edges }} as edge on pairs.node_key = edge.to_key
+    inner join pairs as earlier
+        on pairs.root_key = earlier.root_key and edge.from_key = earlier.node_key and pairs.hops = earlier.hops + 1
+    where greatest(earlier.weakness, edge.weakness) = pairs.weakness
+    group by pairs.root_key, pairs.node_key, pairs.hops, pairs.weakness
+{% endmacro %}
+
+
+{# Whole-number division: each engine's `/` differs. #}
+{% macro quotient(expression, divisor) -%}
+    cast(({{ expression }} - {{ expression }} % {{ divisor }}) / {{ divisor }} as integer)
+{%- endmacro %}
+
+
+{# Also what ends a walk round a cycle. #}
+{% macro max_hops() %}
+    {{ return(var('lineage_max_hops', 200) | int) }}
+{% endmacro %}
+
+
+{% macro finish_closure(relation) %}
+    {% if (run_query('select max(hops) from ' ~ relation).rows[0][0] or 0) > lineage_graph.max_hops() %}
+        {% do lineage_graph.fail('A route is longer than ' ~ lineage_graph.max_hops()
+            ~ ' hops, so the graph would be cut short. Raise the var lineage_max_hops.') %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,126 @@
+{# The node that a name means. An unknown or ambiguous name is an error, never "no impact". #}
+{% macro find_root(name, tables) %}
+    {% set parts = lineage_graph.split_name(name) | map('first') | list or name.split('.') %}
+    {% set found = lineage_graph.assets_named(parts | join('.'), tables) %}
+    {% set holders = lineage_graph.assets_named(parts[:-1] | join('.'), tables) if parts | length > 1 else [] %}
+    {% set columns = lineage_graph.columns_of(holders, tables) %}
+    {% set tier = holders[0].tier if holders else none %}
+    {% for column in columns if column.name | lower == parts[-1] | lower %}
+        {% do found.append(dict(column, tier=tier)) %}
+    {% endfor %}
+    {% if found %}
+        {{ return(lineage_graph.only_match(name, found)) }}
+    {% elif holders | length > 1 %}
+        {% do lineage_graph.only_match(parts[:-1] | join('.'), holders) %}
+    {% endif %}
+    {% if holders and not columns and holders[0].node_type in ['model', 'source', 'seed', 'snapshot', 'external'] %}
+        {{ return(dict(holders[0], unknown_column=parts[-1])) }}
+    {% elif holders %}
+        {% do lineage_graph.fail(holders[0].full_name ~ ' has no known column ' ~ lineage_graph.plain(parts[-1]) ~ '.'
+            ~ lineage_graph.nearest(holders[0].full_name ~ '.' ~ parts[-1], columns | map(attribute='full_name'))
+            ~ ' If it is new, load the artifacts of `dbt docs generate`.') %}
+    {% endif %}
+    {% do lineage_graph.fail('Nothing in the graph is named ' ~ lineage_graph.plain(name) ~ '.'
+        ~ lineage_graph.nearest(parts | join('.'), lineage_graph.similar_names(parts, tables))) %}
+{% endmacro %}
+
+
+{# Tier 0 is a whole id, tier 1 a name as dbt or SQL writes it, and tier 2 any other name. Gives the best tier. #}
+{% macro assets_named(name, tables) %}
+    {% set wanted = 'lower(' ~ lineage_graph.text_literal(name | replace('"', '')) ~ ')' %}
+    {% set query %}
+        with names as (
+            select
+                assets.node_key,
+                assets.node_id,
+                assets.unique_id,
+                assets.node_type,
+                assets.full_name,
+                lower(replace(assets.node_id, '"', '')) as plain_id,
+                lower(resources.unique_id) as resource_id,
+                lower(resources.full_name) as resource_name,
+                case when resources.is_latest_version then lower(resources.name) end as short_name,
+                lower(resources.package_name) as package_name,
+                resources.node_type as resource_type
+            from {{ tables.assets }} as assets
+            left join {{ tables.resources }} as resources on assets.node_id = resources.node_id
+        ),
+
+        ranked as (
+            select
+                *,
+                case
+                    when {{ wanted }} in (plain_id, resource_id) then 0
+                    when resource_type in ('model', 'seed', 'snapshot')
+                        and {{ wanted }} in (resource_name, short_name, package_name || '.' || short_name) then 1
+                    when resource_type = 'source' and resource_name = {{ wanted }} then 1
+                    when node_id != coalesce(unique_id, '') and right(plain_id, length({{ wanted }}) + 1) = '.' || {{ wanted }}
+                        then {{ 1 if '.' in name else 2 }}
+                    when {{ wanted }} in (resource_name, short_name) then 2
+                end as tier
+            from names
+        )
+
+        select distinct node_key, node_id, unique_id, node_type, full_name, tier
+        from ranked
+        where tier = (select min(tier) from ranked)
+    {% endset %}
+    {{ return(lineage_graph.fetch(query)) }}
+{% endmacro %}
+
+
+{% macro columns_of(assets, tables) %}
+    {% set query %}
+        select
+            node.node_key, node.node_id, node.unique_id, node.node_type, node.full_name, node.asset_key,
+            substr(node.full_name, length(asset.full_name) + 2) as name
+        from {{ tables.node_keys }} as node
+        inner join {{ tables.node_keys }} as asset on node.asset_key = asset.node_key
+        where node.node_type = 'column' and node.asset_key in ({{ assets | map(attribute='node_key') | join(', ') }})
+    {% endset %}
+    {{ return(lineage_graph.fetch(query) if assets else []) }}
+{% endmacro %}
+
+
+{# Names that differ only in case are told apart as the engine would. #}
+{% macro only_match(name, matches) %}
+    {% set best = matches | selectattr('tier', 'eq', matches | map(attribute='tier') | min) | list %}
+    {% set as_sql = lineage_graph.relation_id(name) or name %}
+    {% set exact = best | selectattr('node_id', 'in', [name, as_sql]) | list %}
+    {% if not exact and best | map(attribute='node_id') | map('replace', '"', '') | unique | list | length == 1 %}
+        {% for match in best if match.node_id.endswith('.' ~ as_sql.rsplit('.', 1)[-1]) %}
+            {% do exact.append(match) %}
+        {% endfor %}
+    {% endif %}
+    {% if (exact or best) | length > 1 %}
+        {% set ids = best | map(attribute='node_id') | sort %}
+        {% do lineage_graph.fail(lineage_graph.plain(name ~ ' is ambiguous. Use one of: ' ~ ids[:10] | join(', ')) ~ '.') %}
+    {% endif %}
+    {{ return((exact or best)[0]) }}
+{% endmacro %}
+
+
+{# Every asset, and the columns that have the name's last part. #}
+{% macro similar_names(parts, tables) %}
+    {% set ending = 'lower(' ~ lineage_graph.text_literal('.' ~ parts[-1]) ~ ')' %}
+    {% set query %}
+        select full_name from {{ tables.resources }} where node_type != 'test'
+        union
+        select full_name from {{ tables.node_keys }}
+        where node_type = 'external' or (node_type = 'column' and lower(right(full_name, length({{ ending }}))) = {{ ending }})
+    {% endset %}
+    {{ return(run_query(query).columns[0].values()) }}
+{% endmacro %}
+
+
+{# A sentence with the names that share the most pairs of letters with `name`. #}
+{% macro nearest(name, candidates) %}
+    {% set pairs = set(modules.re.findall('(?s)(?=(..))', '.' ~ name | lower ~ '.')) %}
+    {% set scored = [] %}
+    {% for candidate in candidates %}
+        {% set theirs = set(modules.re.findall('(?s)(?=(..))', '.' ~ candidate | lower ~ '.')) %}
+        {% do scored.append((-(pairs.intersection(theirs) | length) / (pairs.union(theirs) | length), candidate)) %}
+    {% endfor %}
+    {% set best = (scored | sort)[:3] | map('last') | join(', ') %}
+    {{ return(' Nearest: ' ~ lineage_graph.plain(best) ~ '.' if best else '') }}
+{% endmacro %}

@@ -1,0 +1,32 @@
+{# Where the graph lives. models/raw/_raw.yml and the loader's destination.py read the setting alike. #}
+{% macro graph_location() %}
+    {% set setting = var('lineage_schema', env_var('DBT_LINEAGE_SCHEMA', '')) or target.schema ~ '_lineage' %}
+    {% if not modules.re.fullmatch('([\\w$-]+\\.)?[\\w$-]+', setting | string) %}
+        {% do exceptions.raise_compiler_error('lineage_graph: lineage_schema must be SCHEMA or DATABASE.SCHEMA, in '
+            ~ 'letters, digits and underscores, but is ' ~ setting) %}
+    {% endif %}
+    {% set parts = setting.split('.') %}
+    {{ return({
+        'database': parts[0] if parts | length == 2 else target.database,
+        'schema': lineage_graph.stored_case(parts[-1]),
+    }) }}
+{% endmacro %}
+
+
+{# In the engine's own case a name means the same quoted or not, whatever the host's `quoting` is. #}
+{% macro stored_case(name) %}
+    {{ return(name | upper if target.type == 'snowflake' else name | lower) }}
+{% endmacro %}
+
+
+{# One of the package's relations, found without ref(), so that it works from any target. #}
+{% macro graph_relation(name, type='table') %}
+    {% set location = lineage_graph.graph_location() %}
+    {{ return(api.Relation.create(location.database, location.schema, lineage_graph.stored_case(name), type)) }}
+{% endmacro %}
+
+
+{% macro is_built(name) %}
+    {% set relation = lineage_graph.graph_relation(name) %}
+    {{ return(adapter.get_relation(relation.database, relation.schema, relation.identifier) is not none) }}
+{% endmacro %}

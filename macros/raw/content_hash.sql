@@ -1,0 +1,24 @@
+{# The same hashes as scripts/lineage_graph/hashing.py, so that both routes store a resource once. #}
+{% macro content_hash(values) %}
+    {% set texts = [] %}
+    {% for value in values %}
+        {% do texts.append('' if value is none else value | string) %}
+    {% endfor %}
+    {{ return(local_md5(texts | join('\x1f'))) }}
+{% endmacro %}
+
+
+{# A set of members in two levels, as in warehouse/sets.py. Returns its hash and the members of each level. #}
+{% macro hashed_set(members) %}
+    {% set buckets, root, sets = {}, {}, {} %}
+    {% for key, member_hash in members.items() %}
+        {% do buckets.setdefault(local_md5(key)[:2], {}).update({key: member_hash}) %}
+    {% endfor %}
+    {% for name, bucket in buckets.items() %}
+        {% do root.update({name: lineage_graph.content_hash(bucket.values() | sort)}) %}
+        {% do sets.update({root[name]: bucket}) %}
+    {% endfor %}
+    {% set root_hash = lineage_graph.content_hash(['set'] + root.values() | sort) %}
+    {% do sets.update({root_hash: root}) %}
+    {{ return((root_hash, sets)) }}
+{% endmacro %}

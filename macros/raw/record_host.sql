@@ -1,0 +1,71 @@
+{# Records what the host project declares now. Content that raw already holds is not stored again. #}
+{% macro record_host() %}
+    {% set resources = lineage_graph.declared_resources() %}
+    {% set members = {} %}
+    {% for unique_id, resource in resources.items() %}
+        {% set values = resource.row.values() | list + resource.parents %}
+        {% for owner in resource.owners %}
+            {% do values.extend(owner.values()) %}
+        {% endfor %}
+        {% do members.update({unique_id: lineage_graph.content_hash(values)}) %}
+    {% endfor %}
+    {% set root_hash, sets = lineage_graph.hashed_set(members) %}
+
+    {% set stored_sets = lineage_graph.stored_hashes('sets', 'set_hash', sets.keys()) %}
+    {% set rows = {'sets': [], 'resources': [], 'owners': [], 'edges': []} %}
+    {% for set_hash, set_members in sets.items() if set_hash not in stored_sets %}
+        {% for key, member_hash in set_members.items() %}
+            {% do rows.sets.append({'set_hash': set_hash, 'member_key': key, 'member_hash': member_hash}) %}
+        {% endfor %}
+    {% endfor %}
+    {% set candidates = rows.sets | rejectattr('set_hash', 'eq', root_hash) | list %}
+    {% set stored = lineage_graph.stored_hashes('resources', 'resource_hash', candidates | map(attribute='member_hash')) %}
+    {% for member in candidates if member.member_hash not in stored %}
+        {% do lineage_graph.add_resource_rows(rows, member.member_hash, resources[member.member_key]) %}
+    {% endfor %}
+
+    {% set now = modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f') %}
+    {% set load_id = lineage_graph.content_hash([invocation_id, now]) %}
+    {% for name, new_rows in rows.items() %}
+        {% do lineage_graph.append_rows(name, new_rows, load_id) %}
+    {% endfor %}
+    {# Last, because nothing above counts until this row exists. #}
+    {% do lineage_graph.append_rows('loads', [{
+        'format_version': lineage_graph.format_version(),
+        'project': project_name,
+        'route': 'dbt_run',
+        'target': lineage_graph.target_label(),
+        'observed_at': run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f'),
+        'loaded_at': now,
+        'invocation_id': invocation_id,
+        'dbt_version': dbt_version,
+        'adapter': target.type,
+        'resources_set': root_hash,
+    }], load_id) %}
+{% endmacro %}
+
+
+{% macro add_resource_rows(rows, resource_hash, resource) %}
+    {% do rows.resources.append(dict(resource.row, resource_hash=resource_hash)) %}
+    {% for owner in resource.owners %}
+        {% do rows.owners.append(dict(owner, resource_hash=resource_hash)) %}
+    {% endfor %}
+    {% for parent in resource.parents %}
+        {% do rows.edges.append({
+            'content_hash': resource_hash,
+            'from_asset_id': parent,
+            'from_node_id': parent,
+            'to_node_id': resource.row.node_id,
+            'edge_type': 'depends_on',
+            'detail': 'ref',
+            'evidence': 'declared',
+            'is_star': false,
+            'is_via_ref': true,
+        }) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro format_version() %}
+    {{ return(graph.sources['source.lineage_graph.lineage_raw.loads'].config.meta.format_version) }}
+{% endmacro %}

@@ -1,0 +1,11 @@
+-- One row per current edge, by integer keys.
+{{ config(meta={'lineage_indexes': ['from_key', 'to_key']}) }}
+
+with links as (
+    select * from {{ ref('lineage_links_history') }}
+    where valid_to is null
+),
+
+keyed as ({{ lineage_graph.keyed_links('links', ref('lineage_node_keys')) }})
+
+select * from keyed

@@ -1,0 +1,17 @@
+-- One row per version of an edge.
+{{ config(materialized='lineage_view') }}
+
+select
+    from_node_id,
+    to_node_id,
+    edge_type,
+    detail,
+    is_star,
+    drop_group,
+    evidence,
+    feed,
+    project,
+    valid_from,
+    valid_to
+from {{ ref('lineage_links_history') }}
+where edge_type != 'reads'

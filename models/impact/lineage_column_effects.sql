@@ -1,0 +1,15 @@
+-- One row per column and asset it affects, by integer keys.
+-- A code is verdict * 1000000 + hops * 4 + weakness, so its minimum is the strongest verdict by its best route.
+{{ config(meta={'lineage_indexes': ['root_key', 'asset_key']}) }}
+
+with effects as ({{ lineage_graph.spread(ref('lineage_column_hits'), ref('lineage_asset_closure')) }})
+
+select
+    root_key,
+    asset_key,
+    min(verdict * 1000000 + hops * 4 + weakness) as drop_code,
+    min(case when verdict >= 6 then verdict * 1000000 + hops * 4 + weakness end) as change_code,
+    max(case when verdict = 4 then 1 else 0 end) = 1 as is_blocked
+from effects
+group by root_key, asset_key
+order by root_key

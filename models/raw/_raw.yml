@@ -1,0 +1,130 @@
+version: 2
+
+# The one definition of the raw tables: the package and the loader both create them from this file.
+# Raw is append-only, and is the only state. Columns may be added here, but never changed or removed.
+sources:
+  - name: lineage_raw
+    description: What every feed has reported. Content is stored once, by hash.
+    # The same reading of the setting as in macros/location/, which YAML cannot call.
+    database: >-
+      {{ ([target.database] + (var('lineage_schema', env_var('DBT_LINEAGE_SCHEMA', '')) or '').split('.'))[-2] }}
+    schema: >-
+      {{ (var('lineage_schema', env_var('DBT_LINEAGE_SCHEMA', '')) or target.schema ~ '_lineage').split('.')[-1] | lower }}
+    tables:
+      - name: loads
+        identifier: lineage_raw_loads
+        description: "One row per observation, even of no change. It is written last: nothing else of a load counts without it."
+        config:
+          meta: {format_version: 1}
+        columns:
+          - {name: load_id, data_type: varchar, description: Identifies the load.}
+          - {name: format_version, data_type: integer, description: The version of these tables that the writer knew.}
+          - {name: project, data_type: varchar, description: The dbt project.}
+          - {name: route, data_type: varchar, description: dbt_run or artifacts.}
+          - {name: target, data_type: varchar, description: "The target that wrote it, which then owns the project. Null for a load into a local file."}
+          - {name: observed_at, data_type: timestamp, description: "When the dbt invocation began, in UTC."}
+          - {name: loaded_at, data_type: timestamp, description: "When the row was written, in UTC."}
+          - {name: invocation_id, data_type: varchar, description: "dbt's id of the invocation."}
+          - {name: dbt_version, data_type: varchar, description: The version of dbt that ran.}
+          - {name: adapter, data_type: varchar, description: "The project's adapter."}
+          - {name: resources_set, data_type: varchar, description: The set of all its resources.}
+          - {name: analyses_set, data_type: varchar, description: The set of its SQL analyses; null means no news.}
+          - {name: catalog_set, data_type: varchar, description: The set of its catalogued tables; null means no news.}
+          - {name: results_hash, data_type: varchar, description: Its rows in results; null means no news.}
+
+      - name: sets
+        identifier: lineage_raw_sets
+        description: "The members of each set. A load's set lists up to 256 buckets and a bucket lists content, so a small change stores few rows."
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: set_hash, data_type: varchar, description: The hash of the members.}
+          - {name: member_key, data_type: varchar, description: "A bucket's name, or a unique_id."}
+          - {name: member_hash, data_type: varchar, description: The hash of the bucket or the content.}
+
+      - name: resources
+        identifier: lineage_raw_resources
+        description: One row per state of a dbt resource.
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: resource_hash, data_type: varchar, description: "The hash of this row, its owners and its declared edges."}
+          - {name: unique_id, data_type: varchar, description: "dbt's id."}
+          - {name: node_id, data_type: varchar, description: Its node in the graph.}
+          - {name: node_type, data_type: varchar, description: "dbt's resource type."}
+          - {name: name, data_type: varchar, description: "dbt's name."}
+          - {name: full_name, data_type: varchar, description: The name with its source or version.}
+          - {name: package_name, data_type: varchar, description: The package that defines it.}
+          - {name: is_latest_version, data_type: boolean, description: False for other versions of a model.}
+          - {name: materialized, data_type: varchar, description: How a model is built.}
+          - {name: file_path, data_type: varchar, description: Its file in the package.}
+          - {name: description, data_type: varchar, description: "Its first 4,000 characters."}
+          - {name: code_hash, data_type: varchar, description: Changes with its file and with config that bears on columns.}
+          - {name: exposure_type, data_type: varchar, description: The kind of exposure.}
+          - {name: maturity, data_type: varchar, description: "An exposure's maturity."}
+          - {name: url, data_type: varchar, description: "An exposure's address."}
+          - {name: criticality, data_type: varchar, description: From meta.criticality.}
+
+      - name: owners
+        identifier: lineage_raw_owners
+        description: One row per owner that a resource declares.
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: resource_hash, data_type: varchar, description: The resource.}
+          - {name: origin, data_type: varchar, description: "exposure, meta or group."}
+          - {name: person, data_type: varchar, description: "A name, or else the address."}
+          - {name: email, data_type: varchar, description: "The address, if given."}
+
+      - name: analyses
+        identifier: lineage_raw_analyses
+        description: "One row per attempt to read a resource's column lineage."
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: analysis_hash, data_type: varchar, description: "The hash of the SQL, its inputs' columns and the resolver's version."}
+          - {name: unique_id, data_type: varchar, description: The resource.}
+          - {name: node_id, data_type: varchar, description: Its node at the time.}
+          - {name: code_hash, data_type: varchar, description: "The resource's code_hash at the time."}
+          - {name: sql_hash, data_type: varchar, description: The hash of the compiled SQL.}
+          - {name: status, data_type: varchar, description: "parsed, partial, python, not_compiled or failed."}
+          - {name: reason, data_type: varchar, description: Why it is not parsed.}
+          - {name: shortfall, data_type: varchar, description: "What a fuller compile would add: inputs (their columns) or incremental (that branch)."}
+          - {name: summary, data_type: varchar, description: "JSON for the loader's own use, so that it need not parse the SQL again."}
+
+      - name: columns
+        identifier: lineage_raw_columns
+        description: One row per column of an analysis or of a catalogued table.
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: content_hash, data_type: varchar, description: "The analysis, or the hash of the catalogued table."}
+          - {name: asset_id, data_type: varchar, description: "The table's node."}
+          - {name: node_id, data_type: varchar, description: "The column's node."}
+          - {name: data_type, data_type: varchar, description: From the catalog.}
+          - {name: expression, data_type: varchar, description: The SQL that computes it; null for a copy.}
+          - {name: logic_hash, data_type: varchar, description: Changes with any step that computes it.}
+          - {name: evidence, data_type: varchar, description: How it is known to exist.}
+
+      - name: edges
+        identifier: lineage_raw_edges
+        description: One row per edge of a resource or of an analysis.
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: content_hash, data_type: varchar, description: The resource or the analysis.}
+          - {name: from_asset_id, data_type: varchar, description: "The asset that from_node_id is, or is a column of."}
+          - {name: from_node_id, data_type: varchar, description: The upstream node.}
+          - {name: to_node_id, data_type: varchar, description: The downstream node.}
+          - {name: edge_type, data_type: varchar, description: "As in lineage_edges, or reads: all columns that it uses of this input are known."}
+          - {name: detail, data_type: varchar, description: As in lineage_edges.}
+          - {name: evidence, data_type: varchar, description: As in lineage_edges.}
+          - {name: is_star, data_type: boolean, description: As in lineage_edges.}
+          - {name: drop_group, data_type: varchar, description: As in lineage_edges.}
+          - {name: is_via_ref, data_type: boolean, description: It holds only while the resource declares from_asset_id as a parent.}
+
+      - name: results
+        identifier: lineage_raw_results
+        description: One row per result in run_results.json and sources.json.
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: results_hash, data_type: varchar, description: The hash of all results of one load.}
+          - {name: unique_id, data_type: varchar, description: The resource.}
+          - {name: command, data_type: varchar, description: "The dbt command. After docs generate or compile, success does not mean built."}
+          - {name: status, data_type: varchar, description: "dbt's status."}
+          - {name: completed_at, data_type: timestamp, description: In UTC.}
+          - {name: max_loaded_at, data_type: timestamp, description: "A source's newest row, in UTC."}

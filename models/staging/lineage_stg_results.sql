@@ -1,0 +1,10 @@
+-- One row per result of a run or a freshness check, from completed loads.
+select distinct
+    results_hash,
+    unique_id,
+    command,
+    status,
+    completed_at,
+    max_loaded_at
+from {{ source('lineage_raw', 'results') }}
+where load_id in (select loads.load_id from {{ ref('lineage_loads') }} as loads)

@@ -1,0 +1,59 @@
+"""Build the sample retail project, as its own team would, and ask it one question."""
+
+import json
+import shutil
+from pathlib import Path
+
+from lineage_graph.analysis.workers import Workers
+from lineage_graph.errors import LineageError
+from lineage_graph.feeds.dbt.load import load_artifacts
+from lineage_graph.package import DEMO_DIR, PACKAGE_DIR, PACKAGE_NAME
+from lineage_graph.progress import say
+from lineage_graph.warehouse.bundled import run_dbt, run_impact
+from lineage_graph.warehouse.destination import Destination
+
+_MARKER = ".lineage_demo"
+_QUESTION = "fct_orders.net_revenue"
+
+
+def run_demo(folder: Path) -> str:
+    folder = folder.resolve()
+    copy_demo(folder)
+    say(f"Building the retail project in {folder}")
+    run_dbt(["seed"], folder, folder, {})
+    run_dbt(["build", "--exclude", f"package:{PACKAGE_NAME}", "resource_type:seed"], folder, folder, {})
+    run_dbt(["docs", "generate"], folder, folder, {})
+    destination = Destination.find(profiles_dir=folder, profile="retail")
+    with Workers() as workers:
+        load_artifacts(folder / "target", destination, workers)
+    run_dbt(["run", "--select", "tag:lineage", "--no-write-json"], folder, folder, {})
+    report = run_impact(destination, {"select": _QUESTION})
+    say(f"\nAsk more with: lineage impact NAME --profiles-dir {folder}\n")
+    return report
+
+
+def copy_demo(folder: Path) -> None:
+    """With the package in place as `dbt deps` would leave it, so that no network or git is needed."""
+    if folder.exists() and not (folder / _MARKER).exists() and (folder.is_file() or any(folder.iterdir())):
+        raise LineageError(f"{folder} exists and is not an earlier demo. Choose another folder with --dir.")
+    try:
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(
+            DEMO_DIR,
+            folder,
+            ignore=shutil.ignore_patterns("target", "logs", "dbt_packages", "*.duckdb", "package-lock.yml"),
+        )
+        (folder / _MARKER).touch()
+    except OSError as error:
+        raise LineageError(f"Cannot write to {folder}: {error.strerror}.") from error
+    install_package(folder)
+    profiles = folder / "profiles.yml"
+    profiles.write_text(profiles.read_text().replace("retail.duckdb", json.dumps(str(folder / "retail.duckdb"))))
+
+
+def install_package(project: Path) -> None:
+    installed = project / "dbt_packages" / PACKAGE_NAME
+    for name in ("macros", "models"):
+        shutil.copytree(PACKAGE_DIR / name, installed / name)
+    shutil.copy(PACKAGE_DIR / "dbt_project.yml", installed)
+    (project / "packages.yml").write_text(f"packages:\n  - local: {json.dumps(str(PACKAGE_DIR))}\n")

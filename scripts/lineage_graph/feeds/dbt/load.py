@@ -1,0 +1,96 @@
+"""Load one folder of dbt artifacts into raw."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+from lineage_graph.analysis.job import Summary
+from lineage_graph.analysis.schedule import Results, analyse_project
+from lineage_graph.analysis.workers import Workers
+from lineage_graph.feeds.dbt.project import Project, read_project
+from lineage_graph.hashing import content_hash
+from lineage_graph.progress import say
+from lineage_graph.warehouse.destination import Destination
+from lineage_graph.feeds.dbt import rows
+from lineage_graph.warehouse.connection import connect
+from lineage_graph.warehouse.raw import Raw, Row
+from lineage_graph.warehouse.sets import hashed_set
+
+_LISTED_FAILURES = 5
+
+
+def load_artifacts(folder: Path, destination: Destination, workers: Workers, take_over: bool = False) -> None:
+    project = read_project(folder)
+    for warning in project.warnings():
+        say(warning)
+    with connect(destination) as engine:
+        raw = Raw(engine)
+        if not take_over:
+            raw.require_ownership(project.name)
+        summaries = raw.stored("analyses", "analysis_hash", "summary")
+        results = analyse_project(project, workers, {digest: Summary.from_json(text) for digest, text in summaries})
+        _append(project, results, raw)
+    _report(project, results)
+
+
+def _append(project: Project, results: Results, raw: Raw) -> None:
+    declared = {(each.hash, unique_id): each for unique_id, each in rows.declarations(project).items()}
+    catalogued = {
+        (rows.catalog_hash(each), each.unique_id): each for each in project.producers.values() if each.catalog
+    }
+    resources_set, sets = hashed_set({unique_id: digest for digest, unique_id in declared})
+    analyses_set, analysis_sets = hashed_set(results.hashes)
+    catalog_set, catalog_sets = hashed_set({unique_id: digest for digest, unique_id in catalogued})
+    run_results = rows.results(project)
+    results_hash = content_hash(run_results)
+
+    stored = raw.hashes("sets", "set_hash") | raw.hashes("resources", "resource_hash")
+    stored |= raw.hashes("columns", "content_hash") | raw.hashes("results", "results_hash")
+    resources = [(digest, each) for (digest, _), each in declared.items() if digest not in stored]
+    tables = [(digest, each) for (digest, _), each in catalogued.items() if digest not in stored]
+    analyses = [(digest, *each) for digest, each in results.fresh.items()]
+    new_sets = [each for each in (sets | analysis_sets | catalog_sets).items() if each[0] not in stored]
+    new_rows: dict[str, Iterable[Row]] = {
+        "sets": ((digest, *member) for digest, members in new_sets for member in members.items()),
+        "resources": ((digest, *each.row) for digest, each in resources),
+        "owners": ((digest, *owner) for digest, each in resources for owner in each.owners),
+        "analyses": (rows.analysis_row(*each) for each in analyses),
+        "columns": chain(
+            (row for each in analyses for row in rows.analysed_columns(*each)),
+            (row for each in tables for row in rows.catalogued_columns(*each)),
+        ),
+        "edges": chain(
+            (row for digest, each in resources for row in each.edges(digest)),
+            (row for each in analyses for row in rows.analysed_edges(*each, project)),
+        ),
+        "results": ((results_hash, *row) for row in run_results if results_hash not in stored),
+    }
+    load = {
+        "project": project.name,
+        "route": "artifacts",
+        "observed_at": project.observed_at,
+        "invocation_id": project.metadata.get("invocation_id"),
+        "dbt_version": project.metadata.get("dbt_version"),
+        "adapter": project.naming.engine,
+        "resources_set": resources_set,
+        # With no compiled SQL at all, this feed has not been heard from.
+        "analyses_set": analyses_set if any(each.compiled_sql for each in project.resources.values()) else None,
+        "catalog_set": catalog_set if catalogued else None,
+        "results_hash": results_hash if run_results else None,
+    }
+    raw.append(new_rows, load)
+
+
+def _report(project: Project, results: Results) -> None:
+    models = [each for each in project.resources.values() if each.kind in ("model", "snapshot")]
+    statuses = Counter(results.summary(each.unique_id).status.replace("_", " ") for each in models)
+    unchanged = sum(results.hashes[each.unique_id] not in results.fresh for each in models)
+    counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) or "none"
+    reused = f"; {unchanged:,} unchanged" if unchanged else ""
+    say(f"Loaded {project.name}: {len(project.resources):,} resources. Models: {counts}{reused}.")
+    failed = [(uid, summary) for uid in sorted(results.hashes) if (summary := results.summary(uid)).status == "failed"]
+    for unique_id, summary in failed[:_LISTED_FAILURES]:
+        say(f"  {unique_id} keeps only its table lineage: {summary.reason}.")
+    if len(failed) > _LISTED_FAILURES:
+        say(f"  {len(failed) - _LISTED_FAILURES} more failed; lineage_coverage lists them.")

@@ -1,0 +1,90 @@
+"""Run the bundled dbt package in this process, as a project of its own."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from lineage_graph.errors import LineageError
+from lineage_graph.package import PACKAGE_DIR
+from lineage_graph.progress import progress_bar, say
+from lineage_graph.warehouse.connection import connect, one_line
+from lineage_graph.warehouse.destination import Destination
+from lineage_graph.warehouse.engines import release_duckdb
+from lineage_graph.warehouse.raw import Raw
+
+# dbt reads every flag from the environment too. These would apply the host's choices to our project.
+_HOST_FLAGS = re.compile(
+    r"DBT_(ENGINE_)?(DEFER.*|STATE|FAVOR_STATE|EMPTY|SAMPLE|FULL_REFRESH|SELECT.*|(EXCLUDE_)?RESOURCE_TYPES?|WARN_ERROR.*|PRINT|NO_PRINT|DEBUG)"
+)
+
+
+def build_graph(destination: Destination) -> None:
+    with connect(destination, must_exist=True) as engine:
+        if not Raw(engine).exists:
+            raise LineageError(f"Nothing has been loaded into {engine.schema_name}. Run `lineage refresh DIR`.")
+    with progress_bar("Building", len(list(PACKAGE_DIR.glob("models/*/*.sql")))) as advance:
+        _invoke(destination, ["run"], "NodeFinished", lambda _: advance())
+    say(f"Built the graph in {engine.database}.{engine.schema_name}.")
+
+
+def run_impact(destination: Destination, arguments: dict[str, Any]) -> str:
+    with connect(destination, must_exist=True):
+        pass  # for the same clear errors as a load gives
+    printed: list[str] = []
+    command = ["run-operation", "impact", "--args", json.dumps(arguments, ensure_ascii=False)]
+    _invoke(destination, command, "PrintEvent", lambda event: printed.append(event.data.msg))
+    return "\n".join(printed)
+
+
+def _invoke(destination: Destination, command: list[str], event_name: str, on_event: Callable[[Any], object]) -> None:
+    with destination.profiles() as profiles_dir:
+        options = ["--profile", destination.profile, "--vars", json.dumps(destination.variables, default=str)]
+        options += ["--target", destination.target] if destination.target else []
+        with tempfile.TemporaryDirectory() as scratch:
+            options += ["--target-path", scratch, "--no-write-json", "--no-partial-parse"]
+            run_dbt([*command, *options], PACKAGE_DIR, profiles_dir, {event_name: on_event})
+
+
+def run_dbt(
+    arguments: list[str], project_dir: Path, profiles_dir: Path, listeners: dict[str, Callable[[Any], object]]
+) -> None:
+    """Silently, and with no telemetry. A failure raises its first cause."""
+    from dbt.cli.main import dbtRunner
+
+    def listen(event: Any) -> None:
+        if listener := listeners.get(event.info.name):
+            listener(event)
+
+    with tempfile.TemporaryDirectory() as logs, _without_host_flags(), redirect_stdout(StringIO()):
+        quietly = [
+            "--log-level",
+            "none",
+            "--log-level-file",
+            "none",
+            "--log-path",
+            logs,
+            "--no-send-anonymous-usage-stats",
+        ]
+        where = ["--project-dir", str(project_dir), "--profiles-dir", str(profiles_dir)]
+        outcome = dbtRunner(callbacks=[listen]).invoke([*arguments, *where, *quietly])
+    release_duckdb()
+    if not outcome.success:
+        failed = (each.message for each in getattr(outcome.result, "results", ()) if each.status == "error")
+        cause = str(outcome.exception or next(failed, "dbt gave no reason"))
+        ours = re.search(r"lineage_graph: (.*)", cause)
+        raise LineageError(ours[1] if ours else f"dbt {arguments[0]} failed: {one_line(cause)}")
+
+
+@contextmanager
+def _without_host_flags() -> Iterator[None]:
+    removed = {name: os.environ.pop(name) for name in list(os.environ) if _HOST_FLAGS.fullmatch(name)}
+    try:
+        yield
+    finally:
+        os.environ.update(removed)

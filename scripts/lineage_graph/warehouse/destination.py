@@ -1,0 +1,94 @@
+"""Which warehouse and schema hold the graph."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lineage_graph.errors import LineageError
+from lineage_graph.package import PACKAGE_NAME
+
+_SCHEMA = re.compile(r"([\w$-]+\.)?[\w$-]+")
+
+
+@dataclass(frozen=True)
+class Destination:
+    duckdb: Path | None
+    profiles_dir: Path | None
+    profile: str
+    target: str | None
+    variables: dict[str, Any]  # the package's vars
+
+    @staticmethod
+    def find(
+        duckdb: Path | None = None,
+        profiles_dir: Path | None = None,
+        profile: str | None = None,
+        target: str | None = None,
+        schema: str | None = None,
+        near: Path | None = None,
+    ) -> "Destination":
+        """What the flags leave open comes from the dbt_project.yml here, or above the artifacts in `near`."""
+        folders = [Path.cwd(), *([near.resolve(), *near.resolve().parents[:2]] if near else [])]
+        project_dir = next((folder for folder in folders if (folder / "dbt_project.yml").is_file()), None)
+        project = _read_yaml(project_dir / "dbt_project.yml") if project_dir else {}
+        variables = _package_vars(project, schema)
+        if duckdb:
+            return Destination(duckdb.resolve(), None, PACKAGE_NAME, "local", variables)
+        searched = [profiles_dir] if profiles_dir else [Path.cwd(), *filter(None, [project_dir]), Path.home() / ".dbt"]
+        found = next((folder for folder in searched if (folder / "profiles.yml").is_file()), None)
+        if found is None:
+            places = " or ".join(dict.fromkeys(map(str, searched)))
+            raise LineageError(f"There is no profiles.yml in {places}. Give --profiles-dir, or --duckdb FILE.")
+        return Destination(None, found.resolve(), profile or _default_profile(project, found), target, variables)
+
+    @contextmanager
+    def profiles(self) -> Iterator[Path]:
+        """The folder of a profiles.yml that has this destination."""
+        if self.profiles_dir:
+            yield self.profiles_dir
+            return
+        output = {"type": "duckdb", "path": "{% raw %}" + str(self.duckdb) + "{% endraw %}", "threads": 2}
+        with tempfile.TemporaryDirectory() as folder:
+            profile = {self.profile: {"target": self.target, "outputs": {self.target: output}}}
+            (Path(folder) / "profiles.yml").write_text(json.dumps(profile), encoding="utf-8")
+            yield Path(folder)
+
+
+def _read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        document = yaml.safe_load(path.read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        # Only the line: YAML's own message quotes the text around it, which may hold a password.
+        mark = getattr(error, "problem_mark", None)
+        raise LineageError(f"{path} cannot be read as YAML" + (f" (line {mark.line + 1})." if mark else ".")) from None
+    return document if isinstance(document, dict) else {}
+
+
+def _package_vars(project: dict[str, Any], schema: str | None) -> dict[str, Any]:
+    """The host's settings, so that the command and `dbt run` build the same graph in the same place."""
+    declared = project.get("vars") or {}
+    scoped = declared | (declared.get(PACKAGE_NAME) or {})
+    variables = {name: value for name, value in scoped.items() if name.startswith("lineage_") and name != PACKAGE_NAME}
+    setting = schema or variables.get("lineage_schema") or os.environ.get("DBT_LINEAGE_SCHEMA")
+    if setting and not _SCHEMA.fullmatch(str(setting)):
+        raise LineageError(
+            f"The graph's schema must be SCHEMA or DATABASE.SCHEMA, in letters, digits and underscores, but is {setting!r}."
+        )
+    return variables | ({"lineage_schema": str(setting)} if setting else {})
+
+
+def _default_profile(project: dict[str, Any], profiles_dir: Path) -> str:
+    names = [name for name in _read_yaml(profiles_dir / "profiles.yml") if name != "config"]
+    if project.get("profile") in names:
+        return str(project["profile"])
+    if len(names) != 1:
+        raise LineageError(f"Choose a profile with --profile. {profiles_dir / 'profiles.yml'} has: {', '.join(names)}.")
+    return str(names[0])

@@ -1,0 +1,128 @@
+"""The raw tables: create them from models/raw/_raw.yml, ask what they hold, and append one load."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, timezone
+from functools import cache
+from itertools import islice
+from typing import Any
+
+import pyarrow
+import yaml
+
+from lineage_graph.errors import LineageError
+from lineage_graph.package import PACKAGE_DIR
+from lineage_graph.warehouse.engines import Engine
+
+Row = Sequence[Any]  # in the order of the table's definition, after load_id
+_BATCH_ROWS = 200_000
+_ARROW_TYPES = {
+    "varchar": pyarrow.string(),
+    "integer": pyarrow.int32(),
+    "boolean": pyarrow.bool_(),
+    "timestamp": pyarrow.timestamp("us"),
+}
+
+
+@cache
+def _definitions() -> dict[str, Any]:
+    (source,) = yaml.safe_load((PACKAGE_DIR / "models" / "raw" / "_raw.yml").read_bytes())["sources"]
+    return {table["name"]: table for table in source["tables"]}
+
+
+def column_types(table: str) -> dict[str, str]:
+    return {column["name"]: column["data_type"] for column in _definitions()[table]["columns"]}
+
+
+def format_version() -> int:
+    return int(_definitions()["loads"]["config"]["meta"]["format_version"])
+
+
+class Raw:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self._existing: dict[str, set[str]] = defaultdict(set)
+        for table, column in engine.existing_columns():
+            self._existing[table].add(column)
+        self.exists = bool(self._existing["lineage_raw_loads"])
+        newest = engine.rows(f"select max(format_version) from {self._table('loads')}")[0][0] if self.exists else None
+        if newest and newest > format_version():
+            raise LineageError(
+                f"The graph in {engine.schema_name} has format {newest}, but this release knows only "
+                f"{format_version()}. Upgrade dbt-lineage-graph."
+            )
+
+    def require_ownership(self, project: str) -> None:
+        """The same rule as macros/build/ownership.sql."""
+        if not self.exists or self.engine.target is None:
+            return
+        query = f"select target from {self._table('loads')} where project = ? and target is not null order by loaded_at desc limit 1"
+        for (owner,) in self.engine.rows(query, project):
+            if owner != self.engine.target:
+                raise LineageError(
+                    f"{project} in {self.engine.schema_name} belongs to target {owner}, not {self.engine.target}. "
+                    "Use that target, or --take-over."
+                )
+
+    def stored(self, table: str, *columns: str) -> list[tuple[Any, ...]]:
+        """From completed loads only."""
+        if not self.exists or not self._existing[f"lineage_raw_{table}"]:
+            return []
+        completed = f"load_id in (select load_id from {self._table('loads')})"
+        return self.engine.rows(f"select distinct {', '.join(columns)} from {self._table(table)} where {completed}")
+
+    def hashes(self, table: str, column: str) -> set[str]:
+        return {value for (value,) in self.stored(table, column)}
+
+    def append(self, rows: Mapping[str, Iterable[Row]], load: dict[str, Any]) -> None:
+        """The load's own row goes last: until it exists, none of the others count."""
+        self._create_tables()
+        load_id = uuid.uuid4().hex
+        now = datetime.now(timezone.utc).replace(tzinfo=None)
+        load = {"format_version": format_version(), "target": self.engine.target, "loaded_at": now, **load}
+        tables = {**rows, "loads": [[load.get(name) for name in list(column_types("loads"))[1:]]]}
+        self.engine.append_all(batch for table, each in tables.items() for batch in _batches(table, each, load_id))
+
+    def _create_tables(self) -> None:
+        """Also adds the columns that a later release defines, which is the only kind of migration."""
+        missing = [name for name in _definitions() if column_types(name).keys() - self._existing[f"lineage_raw_{name}"]]
+        if not missing:
+            return
+        with self.engine.transaction():
+            self.engine.create_schema()
+            for name in missing:
+                existing = self._existing[f"lineage_raw_{name}"]
+                types = column_types(name).items()
+                columns = [f"{c} {self.engine.types.get(kind, kind)}" for c, kind in types if c not in existing]
+                if not existing:
+                    self.engine.execute(f"create table if not exists {self._table(name)} ({', '.join(columns)})")
+                for column in columns if existing else ():
+                    self.engine.execute(f"alter table {self._table(name)} add column if not exists {column}")
+
+    def _table(self, name: str) -> str:
+        return f"{self.engine.schema}.lineage_raw_{name}"
+
+
+def _batches(table: str, rows: Iterable[Row], load_id: str) -> Iterator[tuple[str, pyarrow.Table]]:
+    types, remaining = column_types(table), iter(rows)
+    while batch := list(islice(remaining, _BATCH_ROWS)):
+        columns = [[load_id] * len(batch), *zip(*batch, strict=True)]
+        arrays = [_array(values, kind) for values, kind in zip(columns, types.values(), strict=True)]
+        yield f"lineage_raw_{table}", pyarrow.table(arrays, names=list(types))
+
+
+def _array(values: Sequence[Any], kind: str) -> pyarrow.Array:
+    """Postgres cannot store NUL, and no engine half a surrogate pair."""
+    if kind != "varchar":
+        return pyarrow.array(values, _ARROW_TYPES[kind])
+    try:
+        array = pyarrow.array(values, pyarrow.string())
+        if b"\0" not in (array.buffers()[2] or pyarrow.py_buffer(b"")).to_pybytes():
+            return array
+    except (UnicodeEncodeError, pyarrow.ArrowTypeError):
+        pass
+    cleaned = [
+        None if each is None else str(each).replace("\0", "").encode(errors="replace").decode() for each in values
+    ]
+    return pyarrow.array(cleaned, pyarrow.string())
