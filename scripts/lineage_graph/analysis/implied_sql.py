@@ -3,10 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
 
-from lineage_graph.feeds.dbt.artifacts import Json
-from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.resources import Resource
 from lineage_graph.names import quote
 

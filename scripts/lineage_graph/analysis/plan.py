@@ -145,7 +145,8 @@ class _Planner:
     def _hard_coded(self, sql: str, resource: Resource) -> dict[str, Resource]:
         """The project's tables that the text seems to name without a ref, its own included. Extras do no harm."""
         text = sql.lower().replace('"', "").replace("`", "")
-        index, found = self._by_table_name, {}
+        index = self._by_table_name
+        found: dict[str, Resource] = {}
         for name in sorted(index.keys() & _QUALIFIED.findall(text)):
             found |= {self._name(table): table for schema, table in index[name] if f"{schema}.{name}" in text}
         for name in sorted(index.keys() & _UNQUALIFIED.findall(text)):

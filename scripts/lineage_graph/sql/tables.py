@@ -32,9 +32,9 @@ def read_source(item: exp.Expr, scope: Scope) -> Source:
 def _table_name(item: exp.Expr) -> TableName | None:
     this = item.this
     if type(item) is exp.Table and type(this) in (exp.Identifier, exp.Dot):
-        parts = item.parts  # type: ignore[attr-defined]
+        parts = item.parts
         if all(type(part) is exp.Identifier for part in parts):
-            return [(part.name, part.quoted) for part in parts]
+            return [(part.name, bool(part.args.get("quoted"))) for part in parts]
     # Snowflake's identifier('db.s.t') and table('db.s.t'), and DuckDB's query_table('t')
     if type(this) is exp.DynamicIdentifier:
         this = this.this

@@ -80,7 +80,7 @@ def _package_vars(project: dict[str, Any], schema: str | None) -> dict[str, Any]
     setting = schema or variables.get("lineage_schema") or os.environ.get("DBT_LINEAGE_SCHEMA")
     if setting and not _SCHEMA.fullmatch(str(setting)):
         raise LineageError(
-            f"The graph's schema must be SCHEMA or DATABASE.SCHEMA, in letters, digits and underscores, but is {setting!r}."
+            f"The schema must be SCHEMA or DATABASE.SCHEMA, in letters, digits and underscores, but is {setting!r}."
         )
     return variables | ({"lineage_schema": str(setting)} if setting else {})
 

@@ -45,7 +45,10 @@ class Engine(ABC):
 
     def existing_columns(self) -> list[tuple[Any, ...]]:
         """The table and column names in the graph's schema, in lower case."""
-        query = "select table_name, column_name from information_schema.columns where lower(table_catalog) = ? and table_schema = ?"
+        query = """
+            select table_name, column_name from information_schema.columns
+            where lower(table_catalog) = ? and table_schema = ?
+        """
         return self.rows(query, self.database.lower(), self.schema_name)
 
     def create_schema(self) -> None:
@@ -71,8 +74,9 @@ class Engine(ABC):
         self.handle.close()
 
     @classmethod
-    def check(cls, credentials: Any, must_exist: bool) -> None:  # noqa: B027
+    def check(cls, credentials: Any, must_exist: bool) -> None:
         """Refuse, before connecting, what the driver would accept or explain badly."""
+        return
 
     @classmethod
     def explain(cls, credentials: Any, message: str) -> str:
@@ -178,7 +182,10 @@ class Snowflake(Engine):
         return f"{self.database}.{self.schema_name}"
 
     def existing_columns(self) -> list[tuple[Any, ...]]:
-        query = f"select lower(table_name), lower(column_name) from {self.database}.information_schema.columns where table_schema = ?"
+        query = f"""
+            select lower(table_name), lower(column_name) from {self.database}.information_schema.columns
+            where table_schema = ?
+        """
         return self.rows(query, self.schema_name.upper())
 
     def create_schema(self) -> None:

@@ -57,7 +57,10 @@ class Raw:
         """The same rule as macros/build/ownership.sql."""
         if not self.exists or self.engine.target is None:
             return
-        query = f"select target from {self._table('loads')} where project = ? and target is not null order by loaded_at desc limit 1"
+        query = f"""
+            select target from {self._table("loads")}
+            where project = ? and target is not null order by loaded_at desc limit 1
+        """
         for (owner,) in self.engine.rows(query, project):
             if owner != self.engine.target:
                 raise LineageError(

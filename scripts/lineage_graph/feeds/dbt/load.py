@@ -8,12 +8,12 @@ from pathlib import Path
 from lineage_graph.analysis.job import Summary
 from lineage_graph.analysis.schedule import Results, analyse_project
 from lineage_graph.analysis.workers import Workers
+from lineage_graph.feeds.dbt import rows
 from lineage_graph.feeds.dbt.project import Project, read_project
 from lineage_graph.hashing import content_hash
 from lineage_graph.progress import say
-from lineage_graph.warehouse.destination import Destination
-from lineage_graph.feeds.dbt import rows
 from lineage_graph.warehouse.connection import connect
+from lineage_graph.warehouse.destination import Destination
 from lineage_graph.warehouse.raw import Raw, Row
 from lineage_graph.warehouse.sets import hashed_set
 

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
+from typing import Any
 
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.dbt.artifacts import Artifacts, Json, read_artifacts, timestamp
@@ -68,14 +69,14 @@ def read_project(path: Path) -> Project:
     own = {uid for uid, node in nodes.items() if node.get("package_name") == PACKAGE_NAME}
     resources = _resources({uid: node for uid, node in nodes.items() if uid not in own}, naming)
     _add_catalog(resources, artifacts, naming)
-    producers = {each.node_id: each for each in reversed(sorted(resources.values(), key=_precedence))}
+    producers = {each.node_id: each for each in sorted(resources.values(), key=_precedence, reverse=True)}
     own_relations = frozenset(filter(None, (relation_id(nodes[uid], naming) for uid in own)))
     name = _project_name(artifacts.manifest, nodes)
     return Project(name, naming, _started_at(artifacts), resources, producers, own_relations, artifacts)
 
 
 def _checked_nodes(artifacts: Artifacts) -> dict[str, Json]:
-    nodes = {}
+    nodes: dict[str, Any] = {}
     for section, kind in _SECTIONS.items():
         entries = artifacts.manifest.get(section) or {}
         for unique_id, node in entries.items() if isinstance(entries, dict) else [(section, None)]:
