@@ -12,8 +12,9 @@ from lineage_graph.hashing import content_hash
 from lineage_graph.names import naming_for
 from lineage_graph.sql.definitions import Definitions
 from lineage_graph.sql.dialects import dialect_for
+from lineage_graph.sql.parsing import UnreadableSqlError
 from lineage_graph.sql.relation import CATALOGUED, UNKNOWN, Field, Relation, as_guess, merged_field
-from lineage_graph.sql.resolver import UnreadableSqlError, resolve
+from lineage_graph.sql.resolver import resolve
 from lineage_graph.sql.scope import Context
 
 _NESTING = re.compile(

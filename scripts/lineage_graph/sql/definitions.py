@@ -4,6 +4,7 @@ import hashlib
 
 from sqlglot import exp
 
+from lineage_graph.sql.parsing import written
 from lineage_graph.sql.relation import Field
 from lineage_graph.sql.scope import Context
 
@@ -73,6 +74,5 @@ class Definitions:
 
     def _render(self, node: exp.Expr) -> str:
         if id(node) not in self._texts:
-            text = node.sql(self._context.dialect.name, comments=False, normalize=True, normalize_functions="lower")
-            self._texts[id(node)] = text[:MAX_EXPRESSION_LENGTH]
+            self._texts[id(node)] = written(node, self._context.dialect, normalize=True)[:MAX_EXPRESSION_LENGTH]
         return self._texts[id(node)]

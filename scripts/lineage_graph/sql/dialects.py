@@ -14,6 +14,9 @@ class Dialect:
     partial_column_lists: bool = False  # `t (a, b)` may name fewer columns than t has
     values_column: tuple[str, int] = ("column", 1)  # the prefix and first number of VALUES' default names
     bare_date_parts: bool = True  # dateadd(day, ...) has a keyword, not a column
+    json_arrows: bool = False  # `x -> y` is a lambda only where the function takes one
+    aliases_first: tuple[str, ...] = ("having",)  # clauses where a select alias wins over a column
+    pseudo_columns: tuple[str, ...] = ()  # beyond PSEUDO_COLUMNS
 
 
 _DIALECTS = {
@@ -26,12 +29,24 @@ _DIALECTS = {
         partial_column_lists=True,
         values_column=("col", 0),
         bare_date_parts=False,
+        json_arrows=True,
+        pseudo_columns=("user", "rowid"),
     ),
-    "postgres": Dialect("postgres", lateral_aliases=False, partial_column_lists=True, bare_date_parts=False),
-    "redshift": Dialect("redshift", partial_column_lists=True),
-    "bigquery": Dialect("bigquery", lateral_aliases=False),
-    "databricks": Dialect("databricks", values_column=("col", 1)),
-    "spark": Dialect("spark", values_column=("col", 1)),
+    "postgres": Dialect(
+        "postgres",
+        lateral_aliases=False,
+        partial_column_lists=True,
+        bare_date_parts=False,
+        json_arrows=True,
+        aliases_first=(),
+        pseudo_columns=("user", "ctid", "xmin", "xmax", "tableoid"),
+    ),
+    "redshift": Dialect("redshift", partial_column_lists=True, pseudo_columns=("user",)),
+    "bigquery": Dialect("bigquery", lateral_aliases=False, aliases_first=("group", "having", "qualify", "order")),
+    **{
+        name: Dialect(name, values_column=("col", 1), aliases_first=("having", "order"), pseudo_columns=("user",))
+        for name in ("databricks", "spark")
+    },
 }
 
 
@@ -49,9 +64,10 @@ _DATE_PARTS = """
 DATE_PARTS = frozenset(_DATE_PARTS.split())
 
 _PSEUDO_COLUMNS = """
-    user current_user session_user system_user current_role current_schema current_catalog current_database
-    current_date current_time current_timestamp localtime localtimestamp sysdate level rowid ctid xmin xmax
-    tableoid _partitiontime _partitiondate _table_suffix _file_name _metadata connect_by_isleaf
+    current_user session_user system_user current_role current_schema current_catalog current_database
+    current_date current_time current_timestamp localtime localtimestamp sysdate
+    _partitiontime _partitiondate _table_suffix _file_name _metadata
+    metadata$action metadata$isupdate metadata$row_id metadata$filename metadata$file_row_number
 """
 # Written like columns, but belong to no table.
 PSEUDO_COLUMNS = frozenset(_PSEUDO_COLUMNS.split())

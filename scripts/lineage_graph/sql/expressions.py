@@ -1,5 +1,6 @@
 """The source columns of a scalar expression."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,15 +9,21 @@ from sqlglot import exp
 from lineage_graph.names import split_name
 from lineage_graph.sql import stars
 from lineage_graph.sql.dialects import DATE_PARTS
+from lineage_graph.sql.methods import dotted_name, is_method_call, restore_columns
 from lineage_graph.sql.references import bind, is_listed
 from lineage_graph.sql.relation import AGGREGATED, EXPAND, TRANSFORMED, Field, Relation, Sources, merge
-from lineage_graph.sql.scope import Scope, Source
+from lineage_graph.sql.scope import Scope
 
 _SET_RETURNING = frozenset(
     f"{kind}_{name}"
     for kind in ("json", "jsonb")
     for name in ("array_elements", "array_elements_text", "each", "each_text", "object_keys", "path_query")
 ) | {"regexp_split_to_table", "regexp_matches", "string_to_table", "generate_subscripts", "unlist", "stack"}
+_TAKES_LAMBDA = frozenset(
+    f"{prefix}{name}" for prefix in ("", "list_", "array_") for name in ("transform", "apply", "filter", "reduce")
+)
+_TAKES_DATE_PART = re.compile("(pg)?(date|time|timestamp)_?(add|diff|part|trunc)")
+_KEEPS_ORDER = (exp.ArrayAgg, exp.GroupConcat, exp.First, exp.Last, exp.List)
 
 
 def field_of(node: exp.Expr, scope: Scope, name: str = "", prefer_aliases: bool = False) -> Field:
@@ -42,10 +49,11 @@ def sources_of(node: exp.Expr, scope: Scope, prefer_aliases: bool = False) -> So
 class _Walk:
     """A loop over a stack, since `a + b + ...` and `x or y or ...` nest thousands deep."""
 
-    __slots__ = ("is_aggregate", "pending", "prefer_aliases", "scope", "sources")
+    __slots__ = ("is_aggregate", "pending", "prefer_aliases", "scope", "sources", "variables")
 
-    def __init__(self, scope: Scope, prefer_aliases: bool) -> None:
+    def __init__(self, scope: Scope, prefer_aliases: bool, variables: frozenset[str] = frozenset()) -> None:
         self.scope = scope
+        self.variables = variables  # keys of the lambda parameters in sight
         self.prefer_aliases = prefer_aliases
         self.sources: Sources = {}
         self.is_aggregate = False
@@ -65,6 +73,8 @@ class _Walk:
         scope, kind = self.scope, type(node)
         if kind is exp.Column:
             found = self._named(node, how)
+        elif kind is exp.Dot and type(node.this) is exp.Paren:
+            found = self._of_row(node)
         elif kind is exp.Columns and not node.args.get("unpack"):
             found = scope.each_column
         elif kind in (exp.Parameter, exp.PositionalColumn) and node.name.isdigit():
@@ -87,14 +97,25 @@ class _Walk:
         if type(this) is not exp.Identifier:
             return None
         name, in_aggregate = context.part(this), bool(how & AGGREGATED)
+        if self.variables and context.naming.key([*qualifiers, name][0]) in self.variables:
+            return Field(name, {})
         if self.prefer_aliases and not qualifiers and not in_aggregate:
             alias = scope.aliases.get(context.naming.key(name))
             if alias:
                 return alias
         return bind([*qualifiers, name], scope, in_aggregate)
 
+    def _of_row(self, node: exp.Expr) -> Field | None:
+        """(orders).id"""
+        row, context = node.this.unnest(), self.scope.context
+        if type(row) is not exp.Column or row.table or row.is_star or type(node.expression) is not exp.Identifier:
+            return None
+        key = context.key(row)
+        is_row = self.scope.find_source((key,)) and not is_listed(key, self.scope)
+        return bind([context.part(row), context.part(node.expression)], self.scope) if is_row else None
+
     def _at_position(self, position: int, relation: Relation) -> Field:
-        if relation.is_open or position > len(relation.fields):
+        if relation.is_open or not 0 < position <= len(relation.fields):
             return Field(f'"${position}"', merge({}, relation.all_sources(), TRANSFORMED))
         self.scope.context.needs.fix_positions(relation.fields[:position])
         return relation.fields[position - 1]
@@ -126,9 +147,18 @@ class _Walk:
 
     def aggregate(self, node: exp.Expr, how: int) -> None:
         self.is_aggregate = True
-        counts_rows = type(node) is exp.Count and (node.this is None or node.this.is_star)
-        if not counts_rows:
+        if not self._counts_rows(node):
             self.children(node, how | AGGREGATED)
+        if isinstance(node, _KEEPS_ORDER) and not node.find(exp.Order) and type(node.parent) is not exp.WithinGroup:
+            merge(self.sources, self.scope.order, how | AGGREGATED)
+
+    def _counts_rows(self, node: exp.Expr) -> bool:
+        """Snowflake's count(t.*) skips the rows that hold a null."""
+        if type(node) is not exp.Count:
+            return False
+        if type(node.this) is exp.Column:
+            return node.this.is_star and self.scope.context.dialect.name != "snowflake"
+        return node.this is None or (type(node.this) is exp.Star and not any(node.this.args.values()))
 
     def aggregate_clause(self, node: exp.Expr, how: int) -> None:
         self.children(node, how | AGGREGATED)
@@ -140,8 +170,11 @@ class _Walk:
             if function.expression:
                 self.pending.append((function.expression, how))
             function = function.this
-        if not (type(function) is exp.Count and (function.this is None or function.this.is_star)):
+        if not self._counts_rows(function):
             self.children(function, how)
+        is_sensitive = isinstance(function, (*_KEEPS_ORDER, exp.RowNumber, exp.Lag, exp.Lead, exp.FirstValue))
+        if is_sensitive and not node.args.get("order"):
+            merge(self.sources, self.scope.order, how)
         seen = set()
         spec: exp.Expr | None = node
         while spec is not None and id(spec) not in seen:
@@ -158,29 +191,58 @@ class _Walk:
         if type(node.parent) is exp.Exists:
             return
         merge(self.sources, relation.all_sources(), how)
-        if type(node.parent) is not exp.Array or node.args.get("kind") != "STRUCT":
+        if type(node.parent) is exp.Array:
+            merge(self.sources, relation.order, how)
+        if node.args.get("kind") != "STRUCT":
             self.scope.context.needs.fix_positions(relation.fields)
+
+    def table(self, node: exp.Expr, how: int) -> None:
+        """As in ml.predict(model m, table t)."""
+        context = self.scope.context
+        relation = context.resolve_query(node, self.scope)
+        context.doubt("passes a whole table to a function")
+        context.needs.guessed.update(*(each.through for each in relation.fields))
+        merge(merge(self.sources, relation.all_sources(), how), relation.rows, how)
 
     def comprehension(self, node: exp.Expr, how: int) -> None:
         """[x + 1 for x in xs if x > 0]"""
+        self.pending.append((node.args["iterator"], how))
+        self._within([node.expression, node.args.get("position")], [node.this, node.args.get("condition")], how)
+
+    def lambda_(self, node: exp.Expr, how: int) -> None:
+        """sqlglot also takes the JSON operator in `f(payload -> 'key')` for a lambda."""
         context = self.scope.context
-        items = sources_of(node.args["iterator"], self.scope)
-        variables = [node.expression, node.args.get("position")]
-        inner = self.scope.child()
-        inner.add(Source((), Relation([Field(context.part(each), items) for each in variables if each])))
-        merge(self.sources, items, how)
-        for part in filter(None, (node.this, node.args.get("condition"))):
-            merge(self.sources, sources_of(part, inner), how)
+        if context.dialect.json_arrows and not _takes_lambda(node):
+            for name in node.expressions:
+                if context.key(name) not in self.variables:
+                    merge(self.sources, bind([context.part(name)], self.scope).sources, how)
+        self._within(node.expressions, [node.this], how)
+
+    def _within(self, variables: list[Any], parts: list[Any], how: int) -> None:
+        keys = (self.scope.context.key(each) for each in variables if each)
+        inner = _Walk(self.scope, self.prefer_aliases, self.variables.union(keys))
+        for part in filter(None, parts):
+            inner.run(part, how)
+        merge(self.sources, inner.sources)
+        self.is_aggregate |= inner.is_aggregate
 
     def dot(self, node: exp.Expr, how: int) -> None:
-        """In `name.upper()`, sqlglot leaves `name` a bare identifier, as it does a lambda's parameter."""
-        path = _identifiers(node.this) if isinstance(node.expression, exp.Func) else None
-        if path and not _is_lambda_parameter(path[0]):
-            context = self.scope.context
-            first = context.key(path[0])
-            is_table = len(path) > 1 and self.scope.find_source((first,))
-            if is_table or is_listed(first, self.scope) or first in self.scope.aliases:
-                merge(self.sources, bind([context.part(each) for each in path], self.scope).sources, how)
+        """In `name.upper()`, sqlglot leaves `name` a bare identifier, as it does a function's schema."""
+        scope, context = self.scope, self.scope.context
+        if found := self.copied_field(node, how):
+            merge(self.sources, found.sources, how)
+            return
+        if type(node.expression) is exp.Star:
+            self.star(node, how)
+            return
+        path = dotted_name(node.this) if is_method_call(node) else None
+        if is_method_call(node) and not path:
+            restore_columns(node.this)
+        elif path and (first := context.key(path[0])) not in self.variables:
+            is_known = is_listed(first, scope) or first in scope.aliases or (path[1:] and scope.find_source((first,)))
+            is_possible = context.dialect.name == "duckdb" and first != "main" and scope.as_relation().is_open
+            if is_known or is_possible:
+                merge(self.sources, bind([context.part(each) for each in path], scope).sources, how)
         self.children(node, how)
 
     def function(self, node: exp.Expr, how: int) -> None:
@@ -189,7 +251,7 @@ class _Walk:
         if name in _SET_RETURNING:
             self.expand(node, how)
             return
-        is_temporal = self.scope.context.dialect.bare_date_parts and ("date" in name or "time" in name)
+        is_temporal = self.scope.context.dialect.bare_date_parts and _TAKES_DATE_PART.fullmatch(name)
         for position, argument in enumerate(node.expressions):
             is_keyword = is_temporal and position == 0 and type(argument) is exp.Column and not argument.table
             if not (is_keyword and argument.name.lower() in DATE_PARTS and len(node.expressions) > 1):
@@ -203,28 +265,20 @@ class _Walk:
 
     def expand(self, node: exp.Expr, how: int) -> None:
         """A function in the select list that makes rows, such as unnest."""
-        arguments = _Walk(self.scope, self.prefer_aliases)
+        arguments = _Walk(self.scope, self.prefer_aliases, self.variables)
         for argument in node.iter_expressions():
             arguments.run(argument, how)
         merge(self.sources, arguments.sources)
         merge(self.scope.rows, arguments.sources, EXPAND)
 
 
-def _identifiers(node: exp.Expr) -> list[exp.Expr] | None:
-    if type(node) is exp.Identifier:
-        return [node]
-    if type(node) is exp.Dot and type(node.expression) is exp.Identifier and (head := _identifiers(node.this)):
-        return [*head, node.expression]
-    return None
-
-
-def _is_lambda_parameter(identifier: exp.Expr) -> bool:
-    function = identifier.find_ancestor(exp.Lambda)
-    while function:
-        if any(parameter.name == identifier.name for parameter in function.expressions):
-            return True
-        function = function.find_ancestor(exp.Lambda)
-    return False
+def _takes_lambda(node: exp.Expr) -> bool:
+    function = node.parent
+    if type(function) is exp.Anonymous:
+        is_list = node.index == 0 and function.arg_key != "expression"  # unless called as xs.apply(...)
+        return function.name.lower() in _TAKES_LAMBDA and not is_list
+    is_higher_order = isinstance(function, exp.Transform | exp.ArrayFilter | exp.Reduce | exp.Apply)
+    return is_higher_order and node.arg_key != "this"
 
 
 _Visitor = Callable[[_Walk, exp.Expr, int], None]
@@ -233,6 +287,8 @@ _BY_BASE_CLASS: list[tuple[Any, _Visitor]] = [
     ((exp.Literal, exp.Identifier, exp.DataType, exp.Null, exp.Boolean), _Walk.skip),
     (exp.Star, _Walk.star),
     ((exp.Select, exp.SetOperation, exp.Subquery), _Walk.subquery),
+    (exp.Table, _Walk.table),
+    (exp.Lambda, _Walk.lambda_),
     (exp.Window, _Walk.window),
     (exp.AggFunc, _Walk.aggregate),
     ((exp.Filter, exp.WithinGroup), _Walk.aggregate_clause),
@@ -240,7 +296,7 @@ _BY_BASE_CLASS: list[tuple[Any, _Visitor]] = [
     (exp.Dot, _Walk.dot),
     (exp.Anonymous, _Walk.function),
     (exp.Var, _Walk.keyword),
-    ((exp.Explode, exp.ExplodingGenerateSeries, exp.Inline), _Walk.expand),
+    ((exp.Explode, exp.ExplodingGenerateSeries, exp.Inline, exp.Stack), _Walk.expand),
 ]
 _VISITORS: dict[type, _Visitor] = {}
 

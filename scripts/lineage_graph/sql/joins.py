@@ -37,6 +37,7 @@ def _add_joins(holder: exp.Expr, scope: Scope) -> Conditions:
 def _add(item: exp.Expr, join: exp.Expr | None, scope: Scope) -> Conditions:
     right, conditions = _read_item(item, scope, with_joins=join is not None)
     merge(scope.rows, right.rows)
+    merge(scope.order, right.order)
     before = scope.sources, scope.star, scope.join_keys
     keys = _merged_keys(join, scope, right) if join else {}
     scope.sources = scope.sources + right.sources
@@ -54,19 +55,31 @@ def _read_item(item: exp.Expr, scope: Scope, with_joins: bool) -> tuple[Scope, C
     """One side of a join, which may itself be joins in parentheses."""
     side = scope.child()
     side.aliases, side.sees_aliases = scope.aliases, scope.sees_aliases
-    inner = item.this if type(item) is exp.Subquery else None
-    if inner is not None and (type(inner) is exp.Table or (type(inner) is exp.Subquery and inner.args.get("joins"))):
-        conditions = read_from(inner, inner, side)
+    if type(item) is exp.Subquery and _is_from_item(item.this):
+        conditions = read_from(item.this, item.this, side)
         if item.args.get("alias"):
             side.replace_sources(aliased(side.as_relation(), item, scope))
+        if item.args.get("pivots"):
+            side.replace_sources(apply_pivots(item.args["pivots"], Source((), side.as_relation()), scope))
+            merge(side.rows, side.sources[0].relation.rows)
     else:
         conditions = []
         source = read_source(item, scope)
         side.add(apply_pivots(item.args["pivots"], source, scope) if item.args.get("pivots") else source)
         merge(side.rows, side.sources[0].relation.rows)
+        merge(side.order, side.sources[0].relation.order)
     if with_joins:
         conditions += _add_joins(item, side)
     return side, conditions
+
+
+def _is_from_item(inside: exp.Expr) -> bool:
+    """Whether parentheses hold tables and joins, rather than a query."""
+    while type(inside) is exp.Subquery:
+        if inside.args.get("joins") or inside.args.get("alias"):
+            return True
+        inside = inside.this
+    return isinstance(inside, exp.Table | exp.Unnest | exp.Lateral)
 
 
 def _merged_keys(join: exp.Expr, left: Scope, right: Scope) -> dict[str, Field]:

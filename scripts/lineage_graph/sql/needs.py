@@ -26,7 +26,10 @@ class Needs:
     ctes: list[Needs] = field(default_factory=list)
 
     def name(self, named: Field) -> None:
-        if len(named.through) > 1:
+        if named.namesakes.shifts:
+            self.named |= named.namesakes.breaks
+            self.shadowing |= named.namesakes.shifts | named.through
+        elif len(named.through) > 1:
             self.shared.add(named.through)
         else:
             self.named |= named.through

@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from lineage_graph.sql import stars
 from lineage_graph.sql.expressions import field_of, sources_of
+from lineage_graph.sql.parsing import written
 from lineage_graph.sql.relation import (
     AGGREGATED,
     FILTER,
@@ -71,10 +72,8 @@ def _pivoted_names(
     if pivot.args.get("columns"):
         return [context.part(name) for name in pivot.args["columns"]]
     labels = product(*([value.alias_or_name for value in item.expressions] for item in spreads))
-    dialect = context.dialect.name
     suffixes = [
-        [item.alias] if item.alias else [item.sql(dialect, normalize_functions="lower")] * (len(aggregates) > 1)
-        for item in aggregates
+        [item.alias] if item.alias else [written(item, context.dialect)] * (len(aggregates) > 1) for item in aggregates
     ] or [[]]
     return [context.naming.part("_".join([*label, *suffix]), True) for label in labels for suffix in suffixes]
 

@@ -7,6 +7,7 @@ from sqlglot import exp
 from lineage_graph.names import unquote
 from lineage_graph.sql import stars, structs
 from lineage_graph.sql.expressions import field_of
+from lineage_graph.sql.parsing import written
 from lineage_graph.sql.relation import TRANSFORMED, UNKNOWN, Field, Relation, Rest, merge
 from lineage_graph.sql.scope import Context, Scope
 
@@ -42,6 +43,9 @@ def _several_columns(item: exp.Expr, scope: Scope) -> Relation | None:
             return _once_per_column(item, columns, scope)
     if type(item) is exp.Explode and context.dialect.name == "duckdb":
         return _unnested_struct(item, scope)
+    if isinstance(item, exp.Explode | exp.Inline | exp.Stack) and context.dialect.name in ("databricks", "spark"):
+        # Their names follow from the argument's type: col, or key and value, or a struct's fields.
+        return Relation([], [Rest(UNKNOWN, sources=field_of(item, scope).sources)])
     return None
 
 
@@ -98,7 +102,10 @@ def _made_up_name(item: exp.Expr, context: Context) -> str:
             item = item.this
         if type(item) is exp.Column:
             return context.part(item)
-    text = item.sql(dialect, comments=False, normalize_functions="lower")
+        if type(item) is exp.Subquery and dialect == "postgres" and item.selects:
+            first = item.selects[0]
+            return context.part(first.args["alias"]) if type(first) is exp.Alias else _made_up_name(first, context)
+    text = written(item, context.dialect)
     if dialect in ("postgres", "redshift"):
         call = re.match(r"\w+(?=\()|CASE", text)
         return context.naming.part(call[0] if call else "?column?", False)

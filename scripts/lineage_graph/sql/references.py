@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlglot import exp
+
 from lineage_graph.sql.dialects import PSEUDO_COLUMNS
 from lineage_graph.sql.relation import (
     CATALOGUED,
@@ -31,6 +33,10 @@ def bind(parts: Sequence[str], scope: Scope, in_aggregate: bool = False) -> Fiel
         found = bind_in(source.relation, parts[length], context, quietly=is_listed(keys[0], scope))
         if found:
             return found if length == len(parts) - 1 else _inside(found, parts[-1])
+    if keys[0] == "alias" and keys[1] in scope.aliases and not is_listed("alias", scope):  # DuckDB's alias.total
+        return scope.aliases[keys[1]]
+    if keys[-1] == "nextval" and not is_listed(keys[0], scope):  # a sequence
+        return Field(parts[-1], {})
     return _inside(_bind_bare(parts[0], scope, in_aggregate), parts[-1])
 
 
@@ -43,6 +49,8 @@ def bind_in(relation: Relation, name: str, context: Context, quietly: bool = Fal
         return found
     if quietly:
         return None
+    if not found and key in PSEUDO_COLUMNS:
+        return Field(name, {})
     return _bind_unlisted(name, [found] if found else [], relation.rests, context) or _unbound(name, relation, context)
 
 
@@ -72,10 +80,10 @@ def _bind_bare(name: str, scope: Scope, in_aggregate: bool) -> Field:
         alias = level.aliases.get(key) if level.sees_aliases else None
         certain = [each for each in listed if not each.is_guess]
         if certain:
-            shadows = alias is not None and not alias.is_aggregate and not in_aggregate
+            shadows = _has_second_meaning(key, certain[0], alias, level, in_aggregate)
             return _bind_listed(name, certain, rests, shadows, context)
-        if alias and not listed:
-            return alias
+        if alias:
+            return _bind_alias(alias, listed, level)
         documented += listed
         rests += level.rests()
         level = level.parent
@@ -85,7 +93,39 @@ def _bind_bare(name: str, scope: Scope, in_aggregate: bool) -> Field:
             return Field(name, merge({}, whole_row.relation.all_sources(), TRANSFORMED))
         if key in PSEUDO_COLUMNS:
             return Field(name, {})
+        if key in context.dialect.pseudo_columns:
+            possible = [rest.field(name) for rest in rests if rest.likelihood == UNKNOWN]
+            return _guess(name, possible, context) if possible else Field(name, {})
     return _bind_unlisted(name, documented, rests, context) or _unbound(name, scope.as_relation(), context)
+
+
+def _has_second_meaning(key: str, column: Field, alias: Field | None, scope: Scope, in_aggregate: bool) -> bool:
+    """Whether the name would silently mean something else if the column were dropped."""
+    if alias:
+        return not alias.is_aggregate
+    outer = scope.parent if scope.correlates and column.through and not in_aggregate else None
+    while outer:
+        listed = _listed(key, outer) if outer.correlates else []
+        if others := [each for each in listed if each.through != column.through]:
+            return len(others) == 1
+        outer = outer.parent
+    return key in scope.context.dialect.pseudo_columns and scope.context.dialect.name == "duckdb"
+
+
+def _bind_alias(alias: Field, documented: list[Field], scope: Scope) -> Field:
+    """A column of that name would win, and a table whose columns are not all known may have one."""
+    scope.context.needs.name(alias)
+    key = scope.context.naming.key(alias.name)
+    rests = [rest for rest in scope.rests() if rest.likelihood == UNKNOWN and key not in rest.hidden]
+    # `qualify row_num = 1` and `order by total` mean their aliases: a column there would be a mistake.
+    is_meant = alias.is_aggregate or type(alias.definition) is exp.Window
+    columns = documented or ([] if is_meant else [rest.field(alias.name) for rest in rests])
+    if not columns:
+        return alias
+    for column in columns:
+        scope.context.needs.shadowing |= column.through
+    sources = merge(as_guess(merged_field(alias.name, columns).sources), alias.sources)
+    return Field(alias.name, sources, branches=(alias,))
 
 
 def _is_likely_column(relation: Relation, context: Context) -> bool:
@@ -98,7 +138,7 @@ def _bind_listed(name: str, fields: list[Field], inner_rests: list[Rest], shadow
     if nearer or len(fields) > 1:
         return _guess(name, fields + nearer, context)
     if shadows:
-        context.needs.shadowing |= fields[0].through
+        context.needs.shadowing |= fields[0].through | fields[0].namesakes.shifts
     else:
         context.needs.name(fields[0])
     return fields[0]

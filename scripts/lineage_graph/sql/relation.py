@@ -39,6 +39,9 @@ Sources = dict[Column, int]
 
 
 def merge(into: Sources, sources: Sources, how: int = 0) -> Sources:
+    if not (into or how):
+        into.update(sources)
+        return into
     for column, bits in sources.items():
         into[column] = into.get(column, 0) | bits | how
     return into
@@ -46,6 +49,16 @@ def merge(into: Sources, sources: Sources, how: int = 0) -> Sources:
 
 def as_guess(sources: Sources) -> Sources:
     return {column: bits & ~CERTAIN for column, bits in sources.items()}
+
+
+class Namesakes(NamedTuple):
+    """For a name that the engine numbered: the input columns without which it is gone, or means another column."""
+
+    breaks: frozenset[Column] = frozenset()
+    shifts: frozenset[Column] = frozenset()
+
+
+_ALONE = Namesakes()
 
 
 @dataclass(slots=True, eq=False)
@@ -62,6 +75,7 @@ class Field:
     is_named: bool = True  # False where the engine makes up the name
     definition: exp.Expr | None = None  # the last expression that was more than a copy
     branches: tuple[Field, ...] = ()  # the fields that a union or a join merged
+    namesakes: Namesakes = _ALONE
 
 
 def merged_field(name: str, fields: Iterable[Field], through: frozenset[Column] = frozenset()) -> Field:
@@ -69,7 +83,10 @@ def merged_field(name: str, fields: Iterable[Field], through: frozenset[Column] 
     sources: Sources = {}
     for branch in branches:
         merge(sources, branch.sources)
-    return Field(name, sources, through, branches[0].data_type, is_named=branches[0].is_named, branches=branches)
+    merged = Field(name, sources, through, branches[0].data_type, is_named=branches[0].is_named, branches=branches)
+    if shifts := [branch.namesakes.shifts for branch in branches if branch.namesakes.shifts]:
+        merged.namesakes = Namesakes(shifts=frozenset().union(*shifts))
+    return merged
 
 
 @dataclass(slots=True, eq=False)
@@ -91,7 +108,8 @@ class Relation:
     fields: list[Field]
     rests: list[Rest] = field(default_factory=list)
     rows: Sources = field(default_factory=dict)
-    index: dict[str, Field] | None = None  # by key; Context.find fills it
+    order: Sources = field(default_factory=dict)  # what sorted it, which a later LIMIT or list() keeps
+    index: dict[str, Field] | None = field(default=None, init=False)  # by key; Context.find fills it
 
     @property
     def is_open(self) -> bool:

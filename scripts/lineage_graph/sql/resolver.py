@@ -1,32 +1,24 @@
 """Resolve one query against the columns of the tables it reads."""
 
-import logging
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-import sqlglot
 from sqlglot import exp
-from sqlglot.errors import ParseError, SqlglotError
 
-from lineage_graph.errors import first_line
 from lineage_graph.names import Naming
 from lineage_graph.sql.ctes import with_ctes
 from lineage_graph.sql.dialects import Dialect
+from lineage_graph.sql.duplicates import without_duplicates
+from lineage_graph.sql.parsing import UnreadableSqlError, parse_query
 from lineage_graph.sql.pivots import apply_pivots
 from lineage_graph.sql.relation import Relation
 from lineage_graph.sql.scope import Context, Scope, TableName
 from lineage_graph.sql.select import order_and_limit, resolve_select
 from lineage_graph.sql.set_operations import resolve_set_operation
-from lineage_graph.sql.tables import read_source, read_values, without_duplicates
+from lineage_graph.sql.tables import read_source, read_values
 
-# sqlglot warns where it falls back to raw text; we report that as an UnreadableSqlError.
-logging.getLogger("sqlglot").setLevel(logging.ERROR)
 _COLUMNS_FUNCTION = re.compile(r"columns\s*\(", re.IGNORECASE)
-
-
-class UnreadableSqlError(Exception):
-    """The text is no query that we can follow. The message is the reason."""
 
 
 class Resolved(NamedTuple):
@@ -44,23 +36,10 @@ def resolve(
     """`open_table` gives a table's node id and columns. CTEs named in `inlined` are read through it too."""
     has_columns_function = dialect.name == "duckdb" and bool(_COLUMNS_FUNCTION.search(sql))
     context = Context(dialect, naming, open_table, _resolve_query, inlined, has_columns_function)
-    output = _resolve_query(parse_query(sql, dialect), Scope(context))
-    return Resolved(without_duplicates(output, context), context)
-
-
-def parse_query(sql: str, dialect: Dialect) -> exp.Expr:
-    try:
-        parsed = sqlglot.parse(sql, read=dialect.name)
-    except ParseError as error:
-        at = error.errors[0] if error.errors else {}
-        where = f" at line {at['line']}, near {at['highlight'][:40]!r}" if at.get("highlight") else ""
-        raise UnreadableSqlError(f"its SQL does not parse{where}") from error
-    except SqlglotError as error:
-        raise UnreadableSqlError(f"its SQL does not parse: {first_line(error)[:120]}") from error
-    statements = [each for each in parsed if each is not None and type(each) is not exp.Semicolon]
-    if len(statements) != 1:
-        raise UnreadableSqlError(f"its SQL holds {len(statements)} statements, not one query")
-    return statements[0]
+    output = without_duplicates(_resolve_query(parse_query(sql, dialect), Scope(context)), context)
+    for each in output.fields:  # readers would find other values under these names, or none
+        context.needs.shadowing |= each.namesakes.shifts - each.namesakes.breaks.intersection(each.through)
+    return Resolved(output, context)
 
 
 def _resolve_query(query: exp.Expr, scope: Scope) -> Relation:

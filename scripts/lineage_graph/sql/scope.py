@@ -11,6 +11,7 @@ from sqlglot import exp
 from lineage_graph.names import Naming
 from lineage_graph.sql.dialects import Dialect
 from lineage_graph.sql.needs import Needs
+from lineage_graph.sql.parsing import UnreadableSqlError
 from lineage_graph.sql.relation import Field, Relation, Rest, Sources
 
 TableName = list[tuple[str, bool]]  # each part's text, and whether it was quoted
@@ -31,12 +32,14 @@ class Context:
     mentioned_tables: set[str] = field(default_factory=set)
     bound: dict[int, Field] = field(default_factory=dict)  # what each column node meant, by id()
 
-    def part(self, identifier: exp.Expr) -> str:
+    def part(self, identifier: exp.Expr | None) -> str:
+        if identifier is None:
+            raise UnreadableSqlError("its SQL does not parse: a name is missing")
         args = identifier.args
-        text = args["this"]
+        text = args.get("this")
         if isinstance(text, str):
             return self.naming.part(text, bool(args.get("quoted")))
-        return self.part(text)
+        return self.part(text if isinstance(text, exp.Expr) else None)
 
     def key(self, identifier: exp.Expr) -> str:
         return self.naming.key(self.part(identifier))
@@ -74,7 +77,9 @@ class Scope:
     aliases: dict[str, Field] = field(default_factory=dict)
     windows: dict[str, exp.Expr] = field(default_factory=dict)
     rows: Sources = field(default_factory=dict)
+    order: Sources = field(default_factory=dict)
     sees_aliases: bool = False
+    correlates: bool = False  # a name missing from one such scope is looked up in those around it
     each_column: Field | None = None  # the one that COLUMNS(...) stands for just now
 
     def child(self) -> Scope:
@@ -92,7 +97,7 @@ class Scope:
         return [rest for source in self.sources for rest in source.relation.rests]
 
     def as_relation(self) -> Relation:
-        return Relation([each for _, each in self.star], self.rests(), self.rows)
+        return Relation([each for _, each in self.star], self.rests(), self.rows, self.order)
 
     def find_source(self, path: tuple[str, ...]) -> Source | None:
         """The nearest FROM item that `path` names, in this scope or around it."""

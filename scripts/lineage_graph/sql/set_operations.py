@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from lineage_graph.sql.references import bind_in
 from lineage_graph.sql.relation import (
     ANY_COLUMN,
     SET_OPERATION,
@@ -28,12 +29,17 @@ def resolve_set_operation(query: exp.Expr, scope: Scope) -> Relation:
     result = context.resolve_query(chain[-1].this, scope)
     for operation in reversed(chain):
         right = context.resolve_query(operation.expression, scope)
-        result = order_and_limit(operation, _combine(operation, result, right, context), scope)
+        result = _combine(operation, result, right, context)
+        # DuckDB's ORDER BY may use the names of the last branch.
+        pairs = zip(result.fields, right.fields, strict=False) if operation.args.get("order") else ()
+        synonyms = [replace(ours, name=theirs.name) for ours, theirs in pairs if not context.find(result, theirs.name)]
+        result = order_and_limit(operation, result, scope, synonyms)
     return result
 
 
 def _combine(operation: exp.Expr, left: Relation, right: Relation, context: Context) -> Relation:
     result = (_by_name if operation.args.get("by_name") else _by_position)(left, right, context)
+    result.fields = _chosen(operation, result.fields, left, right, context)
     merge(merge(result.rows, left.rows), right.rows)
     if operation.args.get("distinct") or type(operation) is not exp.Union:
         merge(merge(result.rows, left.all_sources(), SET_OPERATION), right.all_sources(), SET_OPERATION)
@@ -41,6 +47,22 @@ def _combine(operation: exp.Expr, left: Relation, right: Relation, context: Cont
         kept = zip(left.fields, result.fields, strict=False)
         result.fields = [replace(ours, through=both.through) for ours, both in kept]
     return result
+
+
+def _chosen(operation: exp.Expr, fields: list[Field], left: Relation, right: Relation, context: Context) -> list[Field]:
+    """BigQuery's INNER and LEFT ... BY NAME, and ON (a, b), keep only some of the columns."""
+    args, key_of = operation.args, context.naming.key
+    mode = (args.get("side") or args.get("kind") or "").upper()
+    if args.get("on"):
+        return [found for name in args["on"] if (found := bind_in(Relation(fields), context.part(name), context))]
+    sides = {"INNER": (left, right), "LEFT": (left,)}.get(mode, ())
+    for side in sides:
+        fields = [each for each in fields if side.is_open or context.find(side, key_of(each.name))]
+    if args.get("by_name") and context.dialect.name == "bigquery" and not mode:  # both sides need the same names
+        context.needs.aligned.update(each.through for each in fields if len(each.through) > 1)
+        named = [each for each in fields if not each.through]
+        context.needs.fix_positions(branch for each in named for branch in each.branches)
+    return fields
 
 
 def _by_name(left: Relation, right: Relation, context: Context) -> Relation:

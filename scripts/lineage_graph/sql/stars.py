@@ -67,7 +67,7 @@ def _modified(star: exp.Expr, entries: Entries, whole: Relation, scope: Scope, c
         entries = [entry for entry in entries if matches.fullmatch(unquote(entry[1].name))]
     for column in star.args.get("except_") or ():
         key = context.key(column)
-        owner = scope.find_source((context.key(column.args["table"]),)) if column.args.get("table") else None
+        owner = _owner(column, scope)
         if column.args.get("table") and not owner:  # a field inside a struct
             bind_in(whole, context.part(column.parts[0]), context)
             continue
@@ -76,20 +76,40 @@ def _modified(star: exp.Expr, entries: Entries, whole: Relation, scope: Scope, c
         hidden.add(key)
     fields = [each for _, each in entries]
     for item in star.args.get("replace") or ():
-        name = context.part(item.args["alias"])
+        name = context.part(item.args.get("alias"))
         _require(whole, name, context)
         fields = _substitute(fields, name, compute(item.this, scope, name), context)
-    renamed = {}
+    owners = [source for source, _ in entries]
+    renamed = list(fields)
     for item in star.args.get("rename") or ():
-        old = context.part(item.this)
+        old, new, owner = context.part(item.this), context.part(item.args.get("alias")), _owner(item.this, scope)
+        places = [
+            place
+            for place, (each, source) in enumerate(zip(fields, owners, strict=False))
+            if key_of(each.name) == key_of(old) and (owner is None or owner is source)
+        ]
         # DuckDB ignores the renaming of a column that is not there.
-        found = context.find(whole, key_of(old)) if context.dialect.name == "duckdb" else None
-        found = found or bind_in(whole, old, context)
-        if found and not any(key_of(each.name) == key_of(old) for each in fields):
-            fields.append(found)
-        renamed[key_of(old)] = context.part(item.args["alias"])
-    fields = [replace(each, name=renamed[k]) if (k := key_of(each.name)) in renamed else each for each in fields]
-    return Relation(fields, [replace(rest, hidden=rest.hidden.union(hidden, renamed)) for rest in whole.rests])
+        if not places or context.dialect.name != "duckdb":
+            found = bind_in(owner.relation if owner else whole, old, context)
+            renamed += [replace(found, name=new)] if found and not places else []
+        for place in places:
+            renamed[place] = scope.aliases[key_of(new)] = replace(fields[place], name=new)
+        hidden.add(key_of(old))
+    return Relation(renamed, [replace(rest, hidden=rest.hidden | hidden) for rest in whole.rests])
+
+
+def without(columns: list[exp.Expr], output: Relation, context: Context) -> Relation:
+    """Redshift's EXCLUDE, which follows the whole select list."""
+    for column in columns:
+        _require(output, context.part(column), context)
+    keys = {context.key(column) for column in columns}
+    fields = [each for each in output.fields if context.naming.key(each.name) not in keys]
+    return Relation(fields, [replace(rest, hidden=rest.hidden | keys) for rest in output.rests])
+
+
+def _owner(column: exp.Expr, scope: Scope) -> Source | None:
+    table = column.args.get("table")
+    return scope.find_source((scope.context.key(table),)) if table else None
 
 
 def _require(relation: Relation, name: str, context: Context) -> None:

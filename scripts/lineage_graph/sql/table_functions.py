@@ -19,6 +19,8 @@ _COLUMNS = {
     **{f"{kind}_array_elements{text}": ("value",) for kind in ("json", "jsonb") for text in ("", "_text")},
 }
 _ONE_COLUMN = ("generate_series", "exploding_generate_series", "range", "regexp_split_to_table", "string_to_table")
+# Their text argument names or holds the query.
+_DYNAMIC = ("query", "query_table", "result_scan", "crosstab", "to_query", "json_execute_serialized_sql")
 
 
 def read_function(item: exp.Expr, scope: Scope) -> Source:
@@ -29,9 +31,10 @@ def read_function(item: exp.Expr, scope: Scope) -> Source:
     arguments = scope.child()  # keeps the function's own row effect out of the select's
     sources: Sources = {}
     for part in call.args.get("rows_from") or [call]:
-        if isinstance(part, exp.Query) or part.find(exp.DynamicIdentifier, exp.Parameter):
+        if _function_name(part) in _DYNAMIC or part.find(exp.DynamicIdentifier, exp.Parameter):
             context.doubt("reads a table that is chosen at run time")
-        merge(sources, sources_of(part, arguments))
+        for argument in _arguments(part) if context.dialect.name == "duckdb" else [part]:
+            merge(sources, sources_of(argument, arguments))
     alias, listed = _alias(item, context)
     defaults = _default_columns(call, alias, context)
     names = [*listed, *(defaults or ())[len(listed) :]]
@@ -41,6 +44,19 @@ def read_function(item: exp.Expr, scope: Scope) -> Source:
     fields = [Field(name, sources, definition=call) for name in names]
     path = (context.naming.key(alias),) if alias else (_function_name(call),)
     return Source(path, Relation(fields, rests, merge({}, sources, EXPAND)))
+
+
+def _arguments(call: exp.Expr) -> list[exp.Expr]:
+    """In read_csv('file', header = true), `header` names an option."""
+    if not any(type(each) is exp.EQ for each in call.iter_expressions()):
+        return [call]
+    return [
+        each.expression if type(each) is exp.EQ and _is_bare(each.this) else each for each in call.iter_expressions()
+    ]
+
+
+def _is_bare(node: exp.Expr) -> bool:
+    return type(node) is exp.Column and not node.table
 
 
 def read_array(array: Field, item: exp.Expr, scope: Scope) -> Source:
@@ -61,6 +77,15 @@ def read_array(array: Field, item: exp.Expr, scope: Scope) -> Source:
         relation.fields.append(Field("offset" if offset is True else context.part(offset), sources))
     relation.rows = merge({}, sources, EXPAND)
     return Source((context.naming.key(name),) if name else (), relation)
+
+
+def read_super(item: exp.Expr, scope: Scope) -> Source:
+    """Redshift's `o.items as item at position`, for an array or, after UNPIVOT, an object."""
+    context = scope.context
+    value = item.this
+    sources = merge({}, sources_of(value.unalias(), scope), TRANSFORMED)
+    names = [context.part(value.args.get("alias") or value), context.part(item.expression)]
+    return Source((), Relation([Field(name, sources) for name in names], rows=merge({}, sources, EXPAND)))
 
 
 def _read_unnest(call: exp.Expr, item: exp.Expr, scope: Scope) -> Source:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from lineage_graph.names import split_name, unquote
+from lineage_graph.names import split_name
+from lineage_graph.sql.duplicates import without_duplicates
 from lineage_graph.sql.expressions import sources_of
 from lineage_graph.sql.references import bind
-from lineage_graph.sql.relation import UNKNOWN, Field, Relation, Rest, Sources, as_guess, merge
+from lineage_graph.sql.relation import FILTER, UNKNOWN, Field, Namesakes, Relation, Rest, Sources, as_guess, merge
 from lineage_graph.sql.scope import Context, Scope, Source, TableName
-from lineage_graph.sql.table_functions import read_array, read_function
+from lineage_graph.sql.table_functions import read_array, read_function, read_super
 
 
 def read_source(item: exp.Expr, scope: Scope) -> Source:
@@ -19,14 +20,24 @@ def read_source(item: exp.Expr, scope: Scope) -> Source:
         return _read_named(name, item, scope)
     if type(item) is exp.Values:
         return aliased(read_values(item, scope), item, scope)
+    if type(item) is exp.AtIndex or (type(item) is exp.Pivot and type(item.this) is exp.AtIndex):
+        return read_super(item if type(item) is exp.AtIndex else item.this, scope)
     query = item.this if type(item) is exp.Lateral else item
     if not isinstance(query, exp.Query | exp.Pivot):
         return read_function(item, scope)
-    # Only LATERAL sees the tables to its left. DuckDB and Snowflake need no keyword.
-    is_lateral = query is not item or context.dialect.name in ("duckdb", "snowflake")
-    outer = replace(scope, sees_aliases=False) if is_lateral else replace(scope, sources=[], star=[], join_keys={})
-    relation = without_duplicates(context.resolve_query(query, outer), context)
+    relation = without_duplicates(context.resolve_query(query, _surroundings(item, scope)), context)
     return aliased(relation, item if item.args.get("alias") else query, scope)
+
+
+def _surroundings(item: exp.Expr, scope: Scope) -> Scope:
+    """Only LATERAL sees the tables to its left. DuckDB needs no keyword, and Snowflake at times does without."""
+    dialect = scope.context.dialect.name
+    keeps_right = item.parent is not None and item.parent.args.get("side") in ("RIGHT", "FULL")
+    if type(item) is exp.Lateral or (dialect == "duckdb" and not keeps_right):
+        return replace(scope, sees_aliases=False)
+    if dialect == "snowflake":
+        return replace(scope, sees_aliases=False, correlates=False)
+    return replace(scope, sources=[], star=[], join_keys={})
 
 
 def _table_name(item: exp.Expr) -> TableName | None:
@@ -47,7 +58,7 @@ def _read_named(name: TableName, item: exp.Expr, scope: Scope) -> Source:
     context = scope.context
     parts = [context.naming.part(*part) for part in name]
     path = tuple(map(context.naming.key, parts))
-    cte = scope.ctes.get(path[0]) if len(path) == 1 else None
+    cte = scope.ctes.get(path[-1]) if path[:-1] in ((), ("recurring",)) else None  # DuckDB's USING KEY
     if cte:
         context.needs.ctes.append(cte.needs)
         return aliased(cte.relation, item, scope, path)
@@ -56,6 +67,15 @@ def _read_named(name: TableName, item: exp.Expr, scope: Scope) -> Source:
     table, relation = context.open_table(name)
     context.needs.tables.add(table)
     context.mentioned_tables.add(table)
+    whole = split_name(table) if len(path) < 3 else None  # a column may spell out more of the name than FROM does
+    if (
+        whole
+        and (keys := tuple(context.naming.key(context.naming.part(*each)) for each in whole))[-len(path) :] == path
+    ):
+        path = keys
+    for moment in filter(None, map(item.args.get, ("when", "version", "changes"))):
+        for query in moment.find_all(exp.Select):
+            merge(scope.rows, sources_of(query, scope), FILTER)
     return aliased(relation, item, scope, path)
 
 
@@ -75,35 +95,23 @@ def with_column_list(relation: Relation, alias: exp.Expr, context: Context) -> R
     if relation.is_open or len(names) > len(relation.fields):
         everything = relation.all_sources()
         context.needs.guessed.update(everything)
-        return Relation([Field(name, as_guess(everything)) for name in names], rows=relation.rows)
-    listed, others = relation.fields[: len(names)], relation.fields[len(names) :]
-    if others and context.dialect.partial_column_lists:
-        # With a column to spare, a drop only shifts the names along: the last one goes, and the values move.
-        for each in listed:
-            context.needs.shadowing |= each.through
-    else:
-        context.needs.fix_positions(listed)
+        # Where the list may be short, more columns can follow, under their own names.
+        others = relation.rests if relation.is_open and context.dialect.partial_column_lists else []
+        return Relation([Field(name, as_guess(everything)) for name in names], others, relation.rows, relation.order)
+    listed, unlisted = relation.fields[: len(names)], relation.fields[len(names) :]
     renamed = [
-        replace(each, name=name, through=frozenset(), is_named=True) for name, each in zip(names, listed, strict=True)
+        replace(each, name=name, through=frozenset(), namesakes=Namesakes(), is_named=True)
+        for name, each in zip(names, listed, strict=True)
     ]
-    return Relation(renamed + others, rows=relation.rows)
-
-
-def without_duplicates(relation: Relation, context: Context) -> Relation:
-    """DuckDB renames a second `id` to `id_1`."""
-    key_of = context.naming.key
-    if not context.dialect.renames_duplicates or len({key_of(f.name) for f in relation.fields}) == len(relation.fields):
-        return relation
-    taken: set[str] = set()
-    fields = []
-    for each in relation.fields:
-        name, number = each.name, 0
-        while key_of(name) in taken:
-            number += 1
-            name = context.naming.part(f"{unquote(each.name)}_{number}", True)
-        taken.add(key_of(name))
-        fields.append(replace(each, name=name) if number else each)
-    return Relation(fields, relation.rests, relation.rows)
+    takes_surplus = context.dialect.name == "duckdb" and type(alias.parent) is exp.CTE
+    if not (takes_surplus or (unlisted and context.dialect.partial_column_lists)):
+        context.needs.fix_positions(listed)
+    elif carried := frozenset().union(*(each.through for each in listed)):
+        # With a column or a name to spare, a drop only shifts the names along, and the last one goes.
+        context.needs.shadowing |= carried
+        if not unlisted:
+            renamed[-1].namesakes = Namesakes(carried, carried)
+    return without_duplicates(Relation(renamed + unlisted, [], relation.rows, relation.order), context)
 
 
 def read_values(values: exp.Expr, scope: Scope) -> Relation:
