@@ -9,7 +9,7 @@ import pytest
 from support.cases import SCHEMA, analysed, connect, output_names
 from support.queries import generate_query
 
-SEEDS = range(*map(int, os.environ.get("LINEAGE_SEEDS", "0:150").split(":")))
+SEEDS = range(*map(int, os.environ.get("LINEAGE_SEEDS", "0:300").split(":")))
 TABLES = {"t": ("k", "a", "b", "c"), "u": ("k", "a", "d", "e"), "v": ("x", "b", "d")}
 COLUMNS = [(table, column) for table, columns in TABLES.items() for column in columns]
 TYPED = {f"{SCHEMA}.{table}": dict.fromkeys(columns, "int") for table, columns in TABLES.items()}

@@ -116,9 +116,11 @@ class EdgeList:
 def _disjoint(groups: set[frozenset[Column]]) -> list[frozenset[Column]]:
     """Merge the groups that overlap, as those of a three-way union do."""
     group_of: dict[Column, frozenset[Column]] = {}
-    for group in groups:
-        whole = group.union(*{group_of[column] for column in group if column in group_of})
-        group_of.update(dict.fromkeys(whole, whole))
+    for group in sorted(groups, key=len, reverse=True):
+        overlapping = {group_of[column] for column in group if column in group_of}
+        if not any(group <= each for each in overlapping):
+            whole = group.union(*overlapping)
+            group_of.update(dict.fromkeys(whole, whole))
     return sorted(set(group_of.values()), key=min)
 
 

@@ -108,6 +108,8 @@ def _has_second_meaning(key: str, column: Field, alias: Field | None, scope: Sco
         listed = _listed(key, outer) if outer.correlates else []
         if others := [each for each in listed if each.through != column.through]:
             return len(others) == 1
+        if outer.correlates and outer.sees_aliases and key in outer.aliases:
+            return not outer.aliases[key].is_aggregate
         outer = outer.parent
     return key in scope.context.dialect.pseudo_columns and scope.context.dialect.name == "duckdb"
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import groupby
 
 from sqlglot import exp
 
@@ -27,14 +28,32 @@ def resolve_set_operation(query: exp.Expr, scope: Scope) -> Relation:
     while isinstance(chain[-1].this, exp.SetOperation) and not chain[-1].this.args.get("with_"):
         chain.append(chain[-1].this)
     result = context.resolve_query(chain[-1].this, scope)
-    for operation in reversed(chain):
-        right = context.resolve_query(operation.expression, scope)
-        result = _combine(operation, result, right, context)
+    for _, group in groupby(reversed(chain), _run_of):
+        run = list(group)
+        branches = [result, *(context.resolve_query(operation.expression, scope) for operation in run)]
+        result = _combine_all(run[-1], branches, context)
         # DuckDB's ORDER BY may use the names of the last branch.
-        pairs = zip(result.fields, right.fields, strict=False) if operation.args.get("order") else ()
+        pairs = zip(result.fields, branches[-1].fields, strict=False) if run[-1].args.get("order") else ()
         synonyms = [replace(ours, name=theirs.name) for ours, theirs in pairs if not context.find(result, theirs.name)]
-        result = order_and_limit(operation, result, scope, synonyms)
+        result = order_and_limit(run[-1], result, scope, synonyms)
     return result
+
+
+def _run_of(operation: exp.Expr) -> object:
+    """Equal for neighbouring unions that can be regrouped freely."""
+    args = operation.args
+    if type(operation) is not exp.Union or any(map(args.get, ("order", "limit", "offset", "side", "kind", "on"))):
+        return id(operation)
+    return args.get("distinct"), args.get("by_name")
+
+
+def _combine_all(operation: exp.Expr, branches: list[Relation], context: Context) -> Relation:
+    """By halves, since adding one branch at a time would copy the sources so far each time."""
+    if len(branches) == 1:
+        return branches[0]
+    middle = (len(branches) + 1) // 2
+    left, right = (_combine_all(operation, half, context) for half in (branches[:middle], branches[middle:]))
+    return _combine(operation, left, right, context)
 
 
 def _combine(operation: exp.Expr, left: Relation, right: Relation, context: Context) -> Relation:

@@ -55,7 +55,8 @@ class _Writer:
             sql, columns = f"({sql}) union all by name ({other})", list(dict.fromkeys(columns + more))
         elif self.chance(0.15):
             operator = self.random.choice(("union all", "union all", "union", "except", "intersect"))
-            sql = f"({sql}) {operator} ({self.select_of_width(len(columns))})"
+            others = [self.select_of_width(len(columns)) for _ in range(self.random.choice((1, 1, 1, 2, 3)))]
+            sql = f" {operator} ".join(f"({branch})" for branch in (sql, *others))
         return sql, _distinct(columns)
 
     def select_of_width(self, width):
