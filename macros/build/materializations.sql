@@ -31,9 +31,11 @@
         {% endif %}
     {% endif %}
     {% set covered = none if is_first else lineage_graph.loads_covered_by_parents() %}
-    {% do lineage_graph.replace_relation(relation, query, model.config.meta.get('lineage_indexes', [])) %}
-    {% if model.config.meta.get('lineage_is_closure') %}
-        {% do lineage_graph.finish_closure(relation) %}
+    {% set indexes, closure = model.config.meta.get('lineage_indexes', []), model.config.meta.get('lineage_closure') %}
+    {% if closure %}
+        {% do lineage_graph.build_closure(closure, relation, query, indexes) %}
+    {% else %}
+        {% do lineage_graph.replace_relation(relation, query, indexes) %}
     {% endif %}
     {% do lineage_graph.stamp(relation, is_first, covered) %}
     {% do apply_grants(relation, config.get('grants'), should_revoke=false) %}

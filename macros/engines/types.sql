@@ -13,14 +13,14 @@
 {% endmacro %}
 
 
-{% macro utc_now() %}
-    {{ return(adapter.dispatch('utc_now', 'lineage_graph')()) }}
+{% macro minutes_since(timestamp) %}
+    {{ return(adapter.dispatch('minutes_since', 'lineage_graph')(timestamp)) }}
 {% endmacro %}
 
-{% macro default__utc_now() -%}
-    (current_timestamp at time zone 'UTC')
+{% macro default__minutes_since(timestamp) -%}
+    floor(extract(epoch from (now() at time zone 'UTC') - {{ timestamp }}) / 60)
 {%- endmacro %}
 
-{% macro snowflake__utc_now() -%}
-    cast(convert_timezone('UTC', current_timestamp()) as timestamp_ntz)
+{% macro snowflake__minutes_since(timestamp) -%}
+    datediff('minute', {{ timestamp }}, cast(convert_timezone('UTC', current_timestamp()) as timestamp_ntz))
 {%- endmacro %}

@@ -55,13 +55,3 @@
         'star': 'is_star',
     }[closure] }}
 {% endmacro %}
-
-
-{# The body of a closure model. #}
-{% macro stored_closure(closure, links) %}
-    {{ config(meta={'lineage_is_closure': true, 'lineage_indexes': ['root_key, node_key', 'node_key']}) }}
-    with edges as ({{ lineage_graph.closure_edges(closure, links) }})
-
-    select * from ({{ lineage_graph.traverse('edges') }}) as closure
-    order by root_key
-{% endmacro %}

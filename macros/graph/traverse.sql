@@ -27,14 +27,8 @@
         group by root_key, node_key
     ),
 
-    {{ lineage_graph.with_predecessors(edges) }}
-{% endmacro %}
-
-
-{# Ends a WITH that has `nearest`: each pair's lowest cost, which is hops * 4 + weakness. #}
-{% macro with_predecessors(edges) %}
     pairs as (
-        select root_key, node_key, cost, {{ lineage_graph.quotient('cost', 4) }} as hops, cost % 4 as weakness
+        select root_key, node_key, {{ lineage_graph.quotient('cost', 4) }} as hops, cost % 4 as weakness
         from nearest
     )
 
@@ -63,12 +57,4 @@
 {# Also what ends a walk round a cycle. #}
 {% macro max_hops() %}
     {{ return(var('lineage_max_hops', 200) | int) }}
-{% endmacro %}
-
-
-{% macro finish_closure(relation) %}
-    {% if (run_query('select max(hops) from ' ~ relation).rows[0][0] or 0) > lineage_graph.max_hops() %}
-        {% do lineage_graph.fail('A route is longer than ' ~ lineage_graph.max_hops()
-            ~ ' hops, so the graph would be cut short. Raise the var lineage_max_hops.') %}
-    {% endif %}
 {% endmacro %}

@@ -44,13 +44,13 @@
         where place = 1
     ),
 
-    changes as (
+    turns as (
         select *, lead(moment) over (partition by {{ keys }} order by moment) as valid_to
         from states
         where previous is null or previous != fingerprint
     )
 
     select {{ keys }}, {{ attributes | join(', ') }}, moment as valid_from, valid_to
-    from changes
+    from turns
     where fingerprint != 'absent'
 {% endmacro %}

@@ -1,17 +1,18 @@
 {# The node that a name means. An unknown or ambiguous name is an error, never "no impact". #}
 {% macro find_root(name, tables) %}
-    {% set parts = lineage_graph.split_name(name) | map('first') | list or name.split('.') %}
+    {% set written = lineage_graph.split_name(name) %}
+    {% set parts = written | map('first') | list or name.split('.') %}
     {% set found = lineage_graph.assets_named(parts | join('.'), tables) %}
     {% set holders = lineage_graph.assets_named(parts[:-1] | join('.'), tables) if parts | length > 1 else [] %}
+    {% if holders | length > 1 and not found %}
+        {% set holders = [lineage_graph.only_match(parts[:-1] | join('.'), written[:-1], holders)] %}
+    {% endif %}
     {% set columns = lineage_graph.columns_of(holders, tables) %}
-    {% set tier = holders[0].tier if holders else none %}
     {% for column in columns if column.name | lower == parts[-1] | lower %}
-        {% do found.append(dict(column, tier=tier)) %}
+        {% do found.append(dict(column, tier=holders[0].tier)) %}
     {% endfor %}
     {% if found %}
-        {{ return(lineage_graph.only_match(name, found)) }}
-    {% elif holders | length > 1 %}
-        {% do lineage_graph.only_match(parts[:-1] | join('.'), holders) %}
+        {{ return(lineage_graph.only_match(name, written, found)) }}
     {% endif %}
     {% if holders and not columns and holders[0].node_type in ['model', 'source', 'seed', 'snapshot', 'external'] %}
         {{ return(dict(holders[0], unknown_column=parts[-1])) }}
@@ -82,13 +83,13 @@
 {% endmacro %}
 
 
-{# Names that differ only in case are told apart as the engine would. #}
-{% macro only_match(name, matches) %}
+{# Ids that differ only in case are told apart by the last part, read as the engine would read it. #}
+{% macro only_match(name, written, matches) %}
     {% set best = matches | selectattr('tier', 'eq', matches | map(attribute='tier') | min) | list %}
-    {% set as_sql = lineage_graph.relation_id(name) or name %}
-    {% set exact = best | selectattr('node_id', 'in', [name, as_sql]) | list %}
-    {% if not exact and best | map(attribute='node_id') | map('replace', '"', '') | unique | list | length == 1 %}
-        {% for match in best if match.node_id.endswith('.' ~ as_sql.rsplit('.', 1)[-1]) %}
+    {% set exact = best | selectattr('node_id', 'eq', name) | list %}
+    {% if written and not exact and best | map(attribute='node_id') | map('replace', '"', '') | unique | list | length == 1 %}
+        {% set ending = '.' ~ lineage_graph.id_part(written[-1][0], written[-1][1], target.type) %}
+        {% for match in best if match.node_id.endswith(ending) %}
             {% do exact.append(match) %}
         {% endfor %}
     {% endif %}

@@ -41,11 +41,12 @@ fuller as (
             and attempts.node_id = other.node_id
             and attempts.code_hash = other.code_hash
     where
-        not other.is_unread
+        attempts.shortfall is not null
+        and not other.is_unread
         and other.shortfall is null
         and (
             attempts.shortfall = 'incremental'
-            or (attempts.shortfall = 'inputs' and attempts.sql_hash = other.sql_hash and attempts.from_load > other.from_load)
+            or (attempts.sql_hash = other.sql_hash and attempts.from_load > other.from_load)
         )
 ),
 

@@ -4,9 +4,17 @@ with spans as (
 ),
 
 moments as (
-    select project, unique_id, from_load as load_number from spans
+    select
+        project,
+        unique_id,
+        from_load as load_number
+    from spans
     union
-    select project, unique_id, to_load as load_number from spans
+    select
+        project,
+        unique_id,
+        to_load as load_number
+    from spans
     where aspect = 'resources'
 ),
 
@@ -24,7 +32,10 @@ latest as (
             as next_load
     from moments
     inner join spans
-        on moments.project = spans.project and moments.unique_id = spans.unique_id and moments.load_number >= spans.from_load
+        on
+            moments.project = spans.project
+            and moments.unique_id = spans.unique_id
+            and moments.load_number >= spans.from_load
     group by moments.project, moments.unique_id, moments.load_number
 ),
 
@@ -46,6 +57,7 @@ select
     resources.*,
     choices.analysis_hash,
     choices.seen_before_load,
+    choices.failure,
     catalogued.content_hash as catalog_hash,
     periods.valid_from,
     periods.valid_to,
@@ -54,7 +66,9 @@ select
         when choices.has_failed_since or analyses.code_hash != resources.code_hash then 'out_of_date'
         else analyses.status
     end as analysis_status,
-    coalesce(choices.failure, analyses.reason) as analysis_reason,
+    -- Where several resources name one relation, its producer describes it.
+    case resources.node_type when 'model' then 1 when 'snapshot' then 2 when 'seed' then 3 else 4 end as precedence,
+    analyses.reason as analysis_reason,
     coalesce(analyses.status = 'parsed', false) as lists_all_columns
 from periods
 inner join {{ ref('lineage_stg_resources') }} as resources on periods.resource_hash = resources.resource_hash

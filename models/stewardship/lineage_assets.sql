@@ -5,7 +5,9 @@ with own as (
     select
         keyed.node_key,
         min(
-            case resources.criticality when 'critical' then 1 when 'high' then 2 when 'medium' then 3 when 'low' then 4 end
+            case resources.criticality
+                when 'critical' then 1 when 'high' then 2 when 'medium' then 3 when 'low' then 4
+            end
         ) as stated_level,
         min(
             case

@@ -16,6 +16,7 @@ gaps as (
         keyed.unique_id,
         keyed.full_name as name,
         resources.analysis_reason,
+        resources.failure,
         opaque.input_count,
         opaque.first_input,
         case
@@ -39,7 +40,7 @@ select distinct
         when 'unknown_columns' then 'it does not say which columns it uses'
         when 'not_loaded' then 'its compiled SQL has not been loaded'
         when 'ref_outside_sql' then 'it depends on a table that its query does not read, so a macro or a hook may'
-        when 'out_of_date' then coalesce(analysis_reason || ', so its lineage is older than its code', 'its code has changed since its SQL was loaded')
+        when 'out_of_date' then coalesce(failure, 'its code has changed since its SQL was loaded')
         else analysis_reason
     end as reason,
     'any column of ' || first_input

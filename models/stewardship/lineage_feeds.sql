@@ -2,9 +2,19 @@
 {{ config(materialized='lineage_view') }}
 
 with loads as (
-    select project, 'dbt' as feed, observed_at, loaded_at from {{ ref('lineage_loads') }}
+    select
+        project,
+        'dbt' as feed,
+        observed_at,
+        loaded_at
+    from {{ ref('lineage_loads') }}
     union all
-    select project, 'dbt_sql' as feed, observed_at, loaded_at from {{ ref('lineage_loads') }}
+    select
+        project,
+        'dbt_sql' as feed,
+        observed_at,
+        loaded_at
+    from {{ ref('lineage_loads') }}
     where analyses_set is not null
 ),
 
@@ -18,10 +28,22 @@ feeds as (
         {{ var('lineage_max_age_hours', 48) | int }} as max_age_hours
     from loads
     group by project, feed
+),
+
+aged as (
+    select
+        *,
+        {{ lineage_graph.minutes_since('data_through') }} as age
+    from feeds
 )
 
 select
-    *,
-    cast({{ dbt.datediff('data_through', lineage_graph.utc_now(), 'minute') }} as integer) as age_minutes,
-    {{ dbt.datediff('data_through', lineage_graph.utc_now(), 'minute') }} > max_age_hours * 60 as is_stale
-from feeds
+    project,
+    feed,
+    last_loaded_at,
+    data_through,
+    lag_minutes,
+    max_age_hours,
+    cast(age as integer) as age_minutes,
+    age > max_age_hours * 60 as is_stale
+from aged

@@ -98,6 +98,7 @@ class Analysis:
     edges: list[Edge] = field(default_factory=list)
     sql_hash: str | None = None
     shortfall: str | None = None  # what a fuller compile would add: "inputs" or "incremental"
+    was_interrupted: bool = False  # by a crash or the time limit, which may not happen again
 
 
 def struct_type(data_type: str | None) -> str | None:

@@ -53,6 +53,7 @@ class _Run:
         self.steps = plan(project)
         self._discovered: dict[str, dict[str, str]] = defaultdict(dict)  # by node id, then by key
         self._described: dict[str, Schema] = {}
+        self._interrupted: dict[str, str] = {}
 
     def once(self, advance: Callable[[], object]) -> None:
         results = self.results
@@ -63,7 +64,8 @@ class _Run:
             ready = order.get_ready()
             for unique_id in ready:
                 job = self._job(self.steps[unique_id])
-                digest = results.hashes[unique_id] = content_hash([resolver_version(), unique_id, job])
+                digest = content_hash([resolver_version(), unique_id, job])
+                digest = results.hashes[unique_id] = self._interrupted.get(digest, digest)
                 if digest in results.summaries:
                     order.done(unique_id)
                     advance()
@@ -71,6 +73,9 @@ class _Run:
                     self.workers.submit(unique_id, job)
             for unique_id, analysis in () if ready else self.workers.collect():
                 digest = results.hashes[unique_id]
+                if analysis.was_interrupted:  # under another hash, so that the next load tries again
+                    self._interrupted[digest] = content_hash([digest, analysis.summary.reason])
+                    digest = results.hashes[unique_id] = self._interrupted[digest]
                 results.summaries[digest] = analysis.summary
                 results.fresh[digest] = self.steps[unique_id].resource, analysis
                 order.done(unique_id)

@@ -14,6 +14,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from types import TracebackType
@@ -115,7 +116,7 @@ class Workers:
         self._workers[self._workers.index(worker)] = _Worker(self._analyser)
         name, job = worker.jobs.popleft()
         self._waiting.extendleft(worker.jobs)
-        return name, by_name_alone(job, "failed", reason)
+        return name, replace(by_name_alone(job, "failed", reason), was_interrupted=True)
 
 
 def _serve(pipe: Connection, parents_end: Connection, analyser: Analyser) -> None:

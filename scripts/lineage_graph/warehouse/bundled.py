@@ -3,15 +3,17 @@
 import json
 import os
 import re
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from lineage_graph.errors import LineageError
-from lineage_graph.package import PACKAGE_DIR
+from lineage_graph.hashing import content_hash
+from lineage_graph.package import PACKAGE_DIR, PACKAGE_NAME
 from lineage_graph.progress import progress_bar, say
 from lineage_graph.warehouse.connection import connect, one_line
 from lineage_graph.warehouse.destination import Destination
@@ -20,7 +22,8 @@ from lineage_graph.warehouse.raw import Raw
 
 # dbt reads every flag from the environment too. These would apply the host's choices to our project.
 _HOST_FLAGS = re.compile(
-    r"DBT_(ENGINE_)?(DEFER.*|STATE|FAVOR_STATE|EMPTY|SAMPLE|FULL_REFRESH|SELECT.*|(EXCLUDE_)?RESOURCE_TYPES?|WARN_ERROR.*|PRINT|NO_PRINT|DEBUG)"
+    r"DBT_(ENGINE_)?(DEFER.*|(FAVOR_)?STATE|EMPTY|SAMPLE|FULL_REFRESH|SELECT.*"
+    r"|(EXCLUDE_)?RESOURCE_TYPES?|WARN_ERROR.*|(NO_)?PRINT|DEBUG)"
 )
 
 
@@ -46,9 +49,26 @@ def _invoke(destination: Destination, command: list[str], event_name: str, on_ev
     with destination.profiles() as profiles_dir:
         options = ["--profile", destination.profile, "--vars", json.dumps(destination.variables, default=str)]
         options += ["--target", destination.target] if destination.target else []
-        with tempfile.TemporaryDirectory() as scratch:
-            options += ["--target-path", scratch, "--no-write-json", "--no-partial-parse"]
+        with _target_folder() as folder:
+            options += ["--target-path", folder, "--no-write-json"]
             run_dbt([*command, *options], PACKAGE_DIR, profiles_dir, {event_name: on_event})
+
+
+@contextmanager
+def _target_folder() -> Iterator[str]:
+    """A folder of this run's own, with the last run's parse of the package, which saves seconds."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / PACKAGE_NAME
+    saved = cache / f"{content_hash([PACKAGE_DIR])}.msgpack"
+    with tempfile.TemporaryDirectory() as folder:
+        parsed = Path(folder) / "partial_parse.msgpack"
+        with suppress(OSError):
+            shutil.copy(saved, parsed)
+        try:
+            yield folder
+        finally:
+            with suppress(OSError):
+                cache.mkdir(parents=True, exist_ok=True)
+                os.replace(shutil.copy(parsed, cache / Path(folder).name), saved)
 
 
 def run_dbt(
@@ -57,7 +77,11 @@ def run_dbt(
     """Silently, and with no telemetry. A failure raises its first cause."""
     from dbt.cli.main import dbtRunner
 
+    causes: list[str] = []
+
     def listen(event: Any) -> None:
+        if event.info.name.startswith("RunningOperation"):  # its result has no message
+            causes.append(event.data.exc)
         if listener := listeners.get(event.info.name):
             listener(event)
 
@@ -75,8 +99,8 @@ def run_dbt(
         outcome = dbtRunner(callbacks=[listen]).invoke([*arguments, *where, *quietly])
     release_duckdb()
     if not outcome.success:
-        failed = (each.message for each in getattr(outcome.result, "results", ()) if each.status == "error")
-        cause = str(outcome.exception or next(failed, "dbt gave no reason"))
+        causes += [each.message for each in getattr(outcome.result, "results", ()) if each.status in ("error", "fail")]
+        cause = str(outcome.exception or next(iter(causes), "dbt gave no reason"))
         ours = re.search(r"lineage_graph: (.*)", cause)
         raise LineageError(ours[1] if ours else f"dbt {arguments[0]} failed: {one_line(cause)}")
 

@@ -70,7 +70,7 @@ def connect(destination: Destination, must_exist: bool = False) -> Iterator[Engi
     if credentials.type not in ENGINES:
         raise LineageError(f"Profile {destination.profile} cannot be used: {_unsupported(credentials.type)}")
     kind = ENGINES[credentials.type]
-    kind.check(credentials, must_exist)
+    kind.check(credentials, destination.profiles_dir, must_exist)
     manager = get_adapter_class_by_name(credentials.type).ConnectionManager
     connection = Connection(Identifier(credentials.type), "lineage", credentials)
     try:

@@ -74,7 +74,7 @@ class Engine(ABC):
         self.handle.close()
 
     @classmethod
-    def check(cls, credentials: Any, must_exist: bool) -> None:
+    def check(cls, credentials: Any, profiles_dir: Path | None, must_exist: bool) -> None:
         """Refuse, before connecting, what the driver would accept or explain badly."""
         return
 
@@ -94,12 +94,16 @@ class DuckDB(Engine):
     placeholder = "?"
 
     @classmethod
-    def check(cls, credentials: Any, must_exist: bool) -> None:
+    def check(cls, credentials: Any, profiles_dir: Path | None, must_exist: bool) -> None:
         if credentials.path == ":memory:":
             raise LineageError("This profile's DuckDB is in memory, so a graph would not last. Use --duckdb FILE.")
         path = Path(credentials.path)
         if ":" in credentials.path[2:]:  # MotherDuck, or another remote
             return
+        if profiles_dir and not path.exists() and (profiles_dir / path).exists():
+            raise LineageError(f"The profile's path {path} is relative, as in dbt. Run this from {profiles_dir}.")
+        if path.is_file() and not _is_duckdb_file(path):  # DuckDB would open a CSV or JSON file, in memory
+            raise LineageError(f"{path} is not a DuckDB database.")
         if not path.parent.is_dir():
             raise LineageError(f"Cannot connect to DuckDB: the folder {path.parent} does not exist.")
         if must_exist and not path.exists():
@@ -126,6 +130,14 @@ class DuckDB(Engine):
     def close(self) -> None:
         super().close()
         release_duckdb()
+
+
+def _is_duckdb_file(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(12)[8:] == b"DUCK"
+    except OSError:  # locked, or not ours to read: connecting will say which
+        return True
 
 
 def release_duckdb() -> None:
@@ -212,10 +224,14 @@ class Snowflake(Engine):
         with tempfile.TemporaryDirectory() as folder:
             parquet.write_table(rows, Path(folder) / file)
             self.execute(f"put 'file://{(Path(folder) / file).as_posix()}' {stage} auto_compress = false")
-        self.execute(
-            f"copy into {table} from {stage} files = ('{file}') file_format = (type = parquet use_logical_type = true) "
+        results = self.rows(
+            f"copy into {table} from {stage}/{file} file_format = (type = parquet use_logical_type = true) "
             "match_by_column_name = case_insensitive purge = true"
         )
+        # COPY succeeds even when it finds no file.
+        loaded = sum(result[3] for result in results if len(result) > 3)
+        if loaded != len(rows):
+            raise LineageError(f"Snowflake copied {loaded} of {len(rows)} rows into {table}, so the load was left out.")
 
 
 ENGINES: dict[str, type[Engine]] = {"duckdb": DuckDB, "postgres": Postgres, "snowflake": Snowflake}

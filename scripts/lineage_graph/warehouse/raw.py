@@ -3,7 +3,7 @@
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -82,7 +82,7 @@ class Raw:
         """The load's own row goes last: until it exists, none of the others count."""
         self._create_tables()
         load_id = uuid.uuid4().hex
-        now = datetime.now(timezone.utc).replace(tzinfo=None)
+        now = datetime.now(UTC).replace(tzinfo=None)
         load = {"format_version": format_version(), "target": self.engine.target, "loaded_at": now, **load}
         tables = {**rows, "loads": [[load.get(name) for name in list(column_types("loads"))[1:]]]}
         self.engine.append_all(batch for table, each in tables.items() for batch in _batches(table, each, load_id))

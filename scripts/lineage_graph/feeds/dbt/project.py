@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -153,7 +153,7 @@ def _started_at(artifacts: Artifacts) -> datetime:
     generated = timestamp(metadata.get("generated_at"))
     if generated is None:
         raise LineageError(f"The manifest in {artifacts.folder} has no valid metadata.generated_at to date it by.")
-    written = generated.replace(tzinfo=timezone.utc).timestamp()
+    written = generated.replace(tzinfo=UTC).timestamp()
     parsed = (node.get("created_at") for node in artifacts.manifest["nodes"].values())
     if any(isinstance(moment, float) and moment < written for moment in parsed):
         return generated

@@ -1,0 +1,5 @@
+# Lets sqlfluff render the models.
+lint:
+  target: lint
+  outputs:
+    lint: {type: duckdb, path: ":memory:"}

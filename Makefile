@@ -1,0 +1,62 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest
+ARTIFACTS ?=
+
+export DO_NOT_TRACK := 1
+export DBT_SEND_ANONYMOUS_USAGE_STATS := false
+
+.PHONY: install demo test test-postgres test-snowflake test-snowflake-account test-dbt-versions lint bench lock clean
+
+install: .venv/.installed
+
+demo: install
+	@$(BIN)/lineage demo
+
+test: install
+	$(PYTEST) --numprocesses 2 --dist loadfile
+
+test-postgres: install
+	$(PYTEST) integration_tests/tests --engine postgres
+
+test-snowflake: install .venv-emulator/.installed
+	$(PYTEST) integration_tests/tests --engine snowflake
+
+# Needs SNOWFLAKE_TEST_PROFILE: see docs/warehouses.md.
+test-snowflake-account: install
+	$(PYTEST) integration_tests/tests --engine snowflake-account
+
+test-dbt-versions: install .venv-dbt-1.10/.installed .venv-dbt-1.12/.installed
+	$(PYTEST) integration_tests/tests/test_dbt_versions.py --dbt .venv-dbt-1.10/bin/dbt --dbt .venv-dbt-1.12/bin/dbt
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint models
+
+# ARTIFACTS is a dbt target folder. Without it, a made-up project of 1,000 models is used.
+bench: install
+	PYTHONPATH=scripts/tests $(BIN)/python benchmarks/parse_speed.py $(ARTIFACTS)
+
+.venv/.installed: requirements/dev.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps --requirement requirements/dev.txt
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@
+
+.venv-%/.installed: requirements/%.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --no-deps --requirement $<
+	@touch $@
+
+# Needs uv.
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+lock:
+	$(COMPILE) pyproject.toml requirements/dev.in --all-extras --output-file requirements/dev.txt
+	for name in emulator dbt-1.10 dbt-1.12; do \
+		$(COMPILE) requirements/$$name.in --overrides requirements/overrides.in --output-file requirements/$$name.txt; \
+	done
+
+clean:
+	rm -rf .venv .venv-* lineage_demo target logs

@@ -1,0 +1,19 @@
+"""Options and settings that all the tests share."""
+
+import os
+
+import pytest
+
+
+def pytest_addoption(parser):
+    engines = ["duckdb", "postgres", "snowflake", "snowflake-account"]
+    parser.addoption("--engine", choices=engines, default="duckdb", help="Where the end-to-end tests keep the graph.")
+    parser.addoption("--dbt", action="append", default=[], help="Another dbt executable to run the package on.")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated(tmp_path_factory):
+    os.environ |= {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    for name in ("DBT_LINEAGE_SCHEMA", "DBT_PROFILE", "DBT_TARGET"):
+        os.environ.pop(name, None)

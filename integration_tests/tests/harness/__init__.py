@@ -1,0 +1,1 @@
+"""Warehouses, projects and commands for the end-to-end tests."""

@@ -1,0 +1,41 @@
+"""Serve fakesnow on loopback, patched so that dbt-snowflake can run on it. Runs in .venv-emulator.
+
+The patches reach into fakesnow's internals, so its version is pinned.
+"""
+
+import contextlib
+import re
+import sys
+
+import duckdb
+import uvicorn
+from fakesnow import transforms
+from fakesnow.cursor import FakeSnowflakeCursor
+from fakesnow.server import app, shared_fs
+from snowflake.connector.errors import ProgrammingError
+
+TEMPORARY = re.compile(r"^(\s*create\s+(?:or\s+replace\s+)?)temporary\s+(?=table|view)", re.IGNORECASE)
+stock_execute = FakeSnowflakeCursor.execute
+
+
+def execute(self, sql, *args, **kwargs):
+    """DuckDB cannot qualify a temporary name. Any other error would be an HTTP 500, which dbt retries for ever."""
+    try:
+        return stock_execute(self, TEMPORARY.sub(r"\1", sql), *args, **kwargs)
+    except Exception as error:
+        with contextlib.suppress(duckdb.Error):
+            self._duck_conn.execute("rollback")
+        if isinstance(error, ProgrammingError):
+            raise
+        raise ProgrammingError(msg=repr(error), errno=9999, sqlstate="99999") from error
+
+
+def merge(statement):
+    """DuckDB runs MERGE itself; the no-op supplies a result row."""
+    return [statement, transforms.SUCCESS_NOP.copy()] if statement.key == "merge" else [statement]
+
+
+FakeSnowflakeCursor.execute = execute
+transforms.merge = merge
+shared_fs.duck_conn.execute("set global autoinstall_known_extensions = false")
+uvicorn.run(app, host="127.0.0.1", port=int(sys.argv[1]), log_level="warning")

@@ -1,0 +1,118 @@
+"""The package as a guest in projects with settings of their own."""
+
+import json
+import subprocess
+
+import pytest
+import yaml
+
+from harness.host import Host, project_file, verdicts
+from harness.shapes import AWKWARD
+from harness.warehouse import BUILD_TIMES
+
+MODELS = {"models/a.sql": "select 1 as id", "models/b.sql": "select id from {{ ref('a') }}"}
+PACKAGE = ("--select", "tag:lineage")
+# dbt renders a description as Jinja, but not meta.
+PROPERTIES = {"models": [{"name": "b", "description": "{% raw %}" + AWKWARD + "{% endraw %}"}]}
+OWNER = (
+    "{{ config(meta={'owner': ["
+    + json.dumps(AWKWARD.replace("{{ 1 }}", ""), ensure_ascii=False)
+    + ", 'x@example.com']}) }}"
+)
+
+
+@pytest.fixture(scope="module")
+def host(new_warehouse):
+    """Its naming macro ignores the target, it quotes every name, and all its targets share one graph."""
+    warehouse = new_warehouse()
+    settings = f"quoting: {{schema: true, identifier: true}}\nvars: {{lineage_schema: {warehouse.graph_schema}}}\n"
+    macro = f"{{% macro generate_schema_name(name, node) %}}{warehouse.schema}{{% endmacro %}}"
+    files = {"dbt_project.yml": project_file(rest=settings + "models: {+schema: elsewhere}"), "macros/names.sql": macro}
+    files |= MODELS | {"models/b.yml": yaml.safe_dump(PROPERTIES), "models/b.sql": OWNER + MODELS["models/b.sql"]}
+    host = Host(warehouse, files)
+    host.dbt("run", *PACKAGE)
+    return host
+
+
+def state(host):
+    return host.warehouse.public(without=BUILD_TIMES), host.warehouse.rows("select count(*) from {g}.lineage_raw_loads")
+
+
+def test_custom_naming_and_quoting_leave_the_graph_where_the_command_looks(host):
+    assert verdicts(host.impact("a")) == verdicts(host.warehouse.impact("a")) == {"b": "breaks"}
+
+
+def test_text_stays_text(host):
+    assert host.warehouse.rows("select description from {g}.lineage_raw_resources where name = 'b'") == [(AWKWARD,)]
+    assert [each["person"] for each in host.impact("a")["notify"]] == [AWKWARD.replace("{{ 1 }}", ""), "x@example.com"]
+
+
+def test_another_target_and_an_empty_run_change_nothing(host):
+    before = state(host)
+    host.write({"models/c.sql": "select id from {{ ref('a') }}"})
+    assert "belongs to target prod" in host.dbt("run", *PACKAGE, "--target", "dev", "--full-refresh").log
+    refused = host.warehouse.lineage("load", host.target, "--target", "dev", "--schema", host.warehouse.graph_schema)
+    assert (refused.code, "belongs to target prod" in refused.err) == (2, True)
+    host.dbt("run", *PACKAGE, "--empty")
+    assert verdicts(host.impact("a", "--target", "dev")) == {"b": "breaks"}
+    assert state(host) == before
+    (host.folder / "models/c.sql").unlink()
+
+
+def test_a_partial_run_is_refused_until_a_full_one_which_loses_nothing(host):
+    history = ["lineage_nodes_history", "lineage_edges_history"]
+    before = host.warehouse.public(names=history)
+    host.dbt("run", "--select", "+lineage_links_history")
+    refused = host.try_dbt("run-operation", "impact", "--args", "{select: a}")
+    assert not refused.success
+    assert "half built" in refused.log
+    host.dbt("run", *PACKAGE, "--full-refresh")
+    assert verdicts(host.impact("a")) == {"b": "breaks"}
+    assert host.warehouse.public(names=history) == before
+
+
+@pytest.mark.engines("duckdb")
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("{}", "Name one table or column"),
+        ("{select: a, chang: drop}", "impact has no argument chang"),
+        ("{select: a, change: explode}", "change must be one of"),
+        ("{select: a, depth: -1}", "depth must be a whole number"),
+    ],
+)
+def test_bad_arguments(host, arguments, message):
+    outcome = host.try_dbt("run-operation", "impact", "--args", arguments)
+    assert not outcome.success
+    assert message in outcome.log
+
+
+@pytest.mark.engines("duckdb")
+def test_an_empty_build_passes_where_there_is_no_graph_and_records_nothing(warehouse):
+    host = Host(warehouse, MODELS | {"dbt_project.yml": project_file()})
+    host.dbt("build", "--empty")
+    assert "No graph has been built" in warehouse.lineage("impact", "a").err
+    host.dbt("run")
+    assert verdicts(host.impact("a")) == {"b": "breaks"}
+
+
+@pytest.mark.engines("duckdb")
+def test_a_materialization_for_all_packages_is_refused_with_its_remedy(warehouse):
+    host = Host(warehouse, MODELS | {"dbt_project.yml": project_file(rest="models: {+materialized: table}")})
+    outcome = host.try_dbt("run", *PACKAGE)
+    assert not outcome.success
+    assert "Move that line under `models: host:`" in outcome.log
+
+
+@pytest.mark.engines("duckdb")
+def test_install_from_git(warehouse, monkeypatch):
+    host = Host(warehouse, MODELS | {"dbt_project.yml": project_file()})
+    repository = (host.folder / "dbt_packages/lineage_graph").rename(warehouse.folder / "repository")
+    identity = ["-c", "user.name=Sample", "-c", "user.email=sample@example.com", "-c", "commit.gpgsign=false"]
+    for command in (["init", "-b", "main"], ["add", "."], [*identity, "commit", "-m", "Release"], ["tag", "0.1.0"]):
+        subprocess.run(["git", *command], cwd=repository, check=True, capture_output=True)
+    host.write({"packages.yml": f"packages: [{{git: '{repository.as_uri()}', revision: 0.1.0}}]"})
+    monkeypatch.chdir(host.folder)  # which `dbt deps` does, and does not undo
+    host.dbt("deps")
+    host.dbt("run")
+    assert "`-- b  [breaks]" in host.dbt("run-operation", "impact", "--args", "{select: a}").printed

@@ -1,0 +1,23 @@
+# A name as it is written, and its node id on each engine. `all` stands for the engines not listed.
+# Snowflake folds unquoted names up and Postgres down; DuckDB ignores case, quoted or not. All fold A to Z only.
+- {written: 'prod.marts.orders', all: 'prod.marts.orders'}
+- {written: 'PROD.Marts.ORDERS', all: 'prod.marts.orders'}
+- {written: '"PROD"."ORDERS"', all: 'prod.orders', postgres: '"PROD"."ORDERS"'}
+- {written: '"prod"."orders"', all: 'prod.orders', snowflake: '"prod"."orders"'}
+- {written: 's."Orders"', all: 's."Orders"', duckdb: 's.orders'}
+- {written: 's."Full Name"', all: 's."Full Name"'}
+- {written: 's."a.b"', all: 's."a.b"'}
+- {written: 's."say ""hi"""', all: 's."say ""hi"""'}
+- {written: 's."it''s \ --"', all: 's."it''s \ --"'}
+- {written: 's."1st"', all: 's."1st"'}
+- {written: 's."$x"', all: 's."$x"'}
+- {written: 's._Cost$1', all: 's._cost$1'}
+- {written: 's."my-table"', all: 's."my-table"'}
+- {written: 's."größe"', all: 's.größe', snowflake: 's."größe"'}
+- {written: 's."ÄRGER"', duckdb: 's.Ärger', all: 's."ÄRGER"'}
+- {written: 's."名前"', all: 's.名前', snowflake: 's."名前"'}
+- {written: '`s`.`T`', all: 's.t', postgres: 's."T"', snowflake: '"s".t'}
+- {written: "'../data/file.csv'", all: null}
+- {written: 'read_csv(x)', all: null}
+- {written: 's..t', all: null}
+- {written: 's."open', all: null}

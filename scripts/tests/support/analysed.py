@@ -1,0 +1,45 @@
+"""Analyse a made-up project in this process, which is quicker than starting workers."""
+
+import tempfile
+from pathlib import Path
+
+from lineage_graph.analysis.analyse import analyse
+from lineage_graph.analysis.listing import listing
+from lineage_graph.analysis.schedule import analyse_project
+from lineage_graph.feeds.dbt.project import read_project
+
+
+class InProcess:
+    def __init__(self):
+        self.jobs = []
+
+    def submit(self, name, job):
+        self.jobs.append((name, job))
+
+    def collect(self):
+        jobs, self.jobs = self.jobs, []
+        return [(name, analyse(job)) for name, job in jobs]
+
+
+class Analysed:
+    def __init__(self, sketch, catalog=True, known=None, workers=None):
+        with tempfile.TemporaryDirectory() as folder:
+            self.project = read_project(sketch.saved(Path(folder), catalog))
+        self.ids = sketch.ids
+        self.results = analyse_project(self.project, workers or InProcess(), known)
+
+    def __getitem__(self, name):
+        return self.results.fresh[self.results.hashes[self.ids[name]]][1]
+
+    def line(self, name):
+        return next(line for line in listing(self.project, self.results) if line["unique_id"] == self.ids[name])
+
+    def columns(self, name):
+        """Each output column's sources, without `db.s.`."""
+        columns = self.line(name)["columns"].items()
+        return {column: [source.removeprefix("db.s.") for source in sources] for column, sources in columns}
+
+    def edges(self, name, edge_type, evidence="parsed"):
+        """The detail of each such edge, by its upstream node without `db.s.`."""
+        found = (edge for edge in self[name].edges if (edge.edge_type, edge.evidence) == (edge_type, evidence))
+        return {edge.from_node_id.removeprefix("db.s."): edge.detail for edge in found}

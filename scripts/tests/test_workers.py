@@ -1,0 +1,95 @@
+"""One model past a limit, or one that kills its worker, fails alone."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from lineage_graph.analysis import limits
+from lineage_graph.analysis.analyse import analyse
+from lineage_graph.analysis.listing import listing
+from lineage_graph.analysis.workers import Workers
+from support.analysed import Analysed
+from support.estate import write_estate
+from support.sketch import Sketch
+
+
+def misbehave(job):
+    if job.node_id == "db.s.crashes":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if job.node_id == "db.s.hangs":
+        time.sleep(600)
+    return 1 / 0 if job.node_id == "db.s.raises" else analyse(job)
+
+
+def project(**models):
+    p = Sketch()
+    p.table("src", "a")
+    for name, sql in models.items():
+        p.select(name, sql, catalog="a", refs=["src"])
+        p.select(f"reads_{name}", f"select a from {{{name}}}")
+    return p
+
+
+def reasons(p, workers):
+    with workers:
+        analysed = Analysed(p, workers=workers)
+    lines = {line["unique_id"].split(".")[-1]: line for line in listing(analysed.project, analysed.results)}
+    return {name: line["reason"] for name, line in lines.items() if line["status"] != "parsed"}
+
+
+def test_a_crash_a_hang_and_a_bug_each_cost_one_model(capfd):
+    p = project(**dict.fromkeys(("before", "crashes", "hangs", "raises", "then"), "select a from {src}"))
+    assert reasons(p, Workers(1, misbehave, seconds=8)) == {
+        "crashes": "the parser crashed on it",
+        "hangs": "it took longer than the limit of 8 seconds",
+        "raises": "internal error: ZeroDivisionError: division by zero",
+    }
+    assert "Internal error while analysing db.s.raises" in capfd.readouterr().err
+
+
+def test_a_model_whose_worker_died_is_tried_again_by_the_next_load():
+    p = project(crashes="select a from {src}")
+    with Workers(1, misbehave) as workers:
+        known = Analysed(p, workers=workers).results.summaries
+    assert Analysed(p, known=known)["crashes"].summary.status == "parsed"
+
+
+def test_limits_refuse_only_what_is_past_them():
+    def nested(depth):
+        return "select " + "abs(" * depth + "a" + ")" * depth + " as a from {src}"
+
+    p = project(
+        deep=nested(limits.MAX_NESTING),
+        too_deep=nested(limits.MAX_NESTING + 1),
+        long="select " + " + ".join(["a"] * 75_000) + " as a from {src}",
+        too_long="select a from {src}" + " " * limits.MAX_SQL_CHARACTERS,
+    )
+    assert reasons(p, Workers(2)) == {
+        "too_deep": "its SQL nests deeper than the limit of 400",
+        "too_long": "its SQL is longer than the limit of 5,000,000 characters",
+    }
+
+
+@pytest.mark.parametrize("jobs", [2, 3])
+def test_output_is_the_same_on_any_number_of_cores(estate, jobs):
+    def parse(count):
+        return subprocess.run(
+            [Path(sys.executable).with_name("lineage"), "parse", estate, "--jobs", str(count)],
+            capture_output=True,
+            check=True,
+        ).stdout
+
+    assert parse(jobs) == parse(1)
+    assert len(parse(jobs).splitlines()) == 60
+
+
+@pytest.fixture(scope="module")
+def estate(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("estate")
+    write_estate(folder, models=60)
+    return folder
