@@ -29,27 +29,38 @@ def grammar_of(dialect: Dialect) -> Grammar:
 
 def keep_arguments(tokens: list[Token], dialect: Dialect, refused_too: bool = False) -> None:
     """Mark the calls that would lose an argument, and with `refused_too` those that would not parse."""
-    parser = grammar_of(dialect).parser_class
-    for name, strings, closing in _calls(tokens):
-        if name.token_type is TokenType.APPLY:  # DuckDB's function; none of our engines has CROSS APPLY
-            name.token_type = TokenType.VAR
-        upper = name.text.upper()
-        has_grammar = upper in parser.FUNCTION_PARSERS
-        is_plain = upper in _PLAIN if has_grammar else upper in parser.FUNCTIONS
-        if not is_plain or len(strings) > _MOST_ARGUMENTS:
+    rebuilt = _rebuilt_functions(dialect)
+    for starts, end in _parentheses(tokens):
+        name = tokens[starts[0] - 2]
+        if (upper := name.text.upper()) not in rebuilt or len(starts) > _MOST_ARGUMENTS:
             continue
-        survives = _survives(upper, strings, dialect)
+        if upper == "APPLY":  # DuckDB's function; none of our engines has CROSS APPLY
+            name.token_type = TokenType.VAR
+        strings = [
+            tokens[start].token_type is TokenType.STRING and tokens[start + 1].token_type in _MARKS
+            for start in starts
+            if start > 0
+        ]
+        survives = _survives(upper, tuple(strings), dialect)
         if survives or (survives is None and not refused_too):
             continue
-        if has_grammar:
+        if rebuilt[upper]:
             name.text += " "  # a name that it does not know
         else:
-            closing.comments = [*closing.comments, "sqlglot.anonymous"]
+            tokens[end].comments = [*tokens[end].comments, "sqlglot.anonymous"]
 
 
-def _calls(tokens: list[Token]) -> Iterator[tuple[Token, tuple[bool, ...], Token]]:
-    """For each pair of parentheses: the token before, which arguments are strings, and the closing token."""
-    stack: list[list[int]] = []  # where each argument starts; -1 ends the list
+@cache
+def _rebuilt_functions(dialect: Dialect) -> dict[str, bool]:
+    """The plain calls that sqlglot knows, and whether it has a grammar for each."""
+    parser = grammar_of(dialect).parser_class
+    plain = dict.fromkeys(parser.FUNCTIONS.keys() - parser.FUNCTION_PARSERS.keys(), False)
+    return plain | dict.fromkeys(_PLAIN & parser.FUNCTION_PARSERS.keys(), True)
+
+
+def _parentheses(tokens: list[Token]) -> Iterator[tuple[list[int], int]]:
+    """For each pair that follows a token: where its arguments start, and where it closes."""
+    stack: list[list[int]] = []  # -1 stands for an ORDER BY, which ends the arguments
     for position in [i for i, token in enumerate(tokens) if token.token_type in _MARKS]:
         kind = tokens[position].token_type
         if kind in _OPENING:
@@ -59,12 +70,7 @@ def _calls(tokens: list[Token]) -> Iterator[tuple[Token, tuple[bool, ...], Token
         elif kind in _CLOSING:
             starts = stack.pop()
             if kind is TokenType.R_PAREN and 1 < starts[0] < position:
-                strings = [
-                    tokens[start].token_type is TokenType.STRING and tokens[start + 1].token_type in _MARKS
-                    for start in starts
-                    if start > 0
-                ]
-                yield tokens[starts[0] - 2], tuple(strings), tokens[position]
+                yield starts, position
         elif stack[-1][-1] > 0:
             stack[-1].append(position + 1 if kind is TokenType.COMMA else -1)
 

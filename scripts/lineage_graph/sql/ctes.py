@@ -49,8 +49,8 @@ def _in_dependency_order(clause: exp.Expr, context: Context) -> list[exp.Expr]:
 
 def _resolve(query: exp.Expr, cte: exp.Expr, scope: Scope) -> Relation:
     context = scope.context
-    relation = without_duplicates(context.resolve_query(query, scope), context)
-    return with_column_list(relation, cte.args["alias"], context)
+    relation = with_column_list(context.resolve_query(query, scope), cte.args["alias"], context)
+    return without_duplicates(relation, context)
 
 
 def _reads_itself(cte: exp.Expr, key: str, context: Context) -> bool:

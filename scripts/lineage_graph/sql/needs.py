@@ -36,7 +36,10 @@ class Needs:
 
     def fix_positions(self, fields: Iterable[Field]) -> None:
         for each in fields:
-            self.positional |= each.through
+            if len(each.through) > 1:  # it keeps its place while any of them is left
+                self.shared.add(each.through)
+            else:
+                self.positional |= each.through
 
     def with_ctes(self) -> Needs:
         """These needs and those of every CTE that they reach."""

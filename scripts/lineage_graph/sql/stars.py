@@ -89,7 +89,7 @@ def _modified(star: exp.Expr, entries: Entries, whole: Relation, scope: Scope, c
             if key_of(each.name) == key_of(old) and (owner is None or owner is source)
         ]
         # DuckDB ignores the renaming of a column that is not there.
-        if not places or context.dialect.name != "duckdb":
+        if context.dialect.name != "duckdb" or (not places and whole.rests):
             found = bind_in(owner.relation if owner else whole, old, context)
             renamed += [replace(found, name=new)] if found and not places else []
         for place in places:

@@ -165,6 +165,11 @@ cases:
       values: {status: orders(status)}
       rows: refunds(amount order_id) orders(id)
       required: orders(status id) refunds(order_id)
+    - id: inner-name-falls-back-to-outer-alias
+      sql: select q1 as pay from budget where exists (select 1 from staff where pay > 0)
+      values: {pay: budget(q1)}
+      rows: staff(pay)
+      required: budget(q1)
     - id: inner-alias-shadows-outer-alias
       sql: select (select max(t.pay) from staff t) as top, t.dept from budget t
       values: {top: staff(pay), dept: budget(dept)}
