@@ -28,3 +28,8 @@
 {% test lineage_not_blank(model, column_name) %}
     select {{ column_name }} from {{ model }} where {{ column_name }} = ''
 {% endtest %}
+
+
+{% test lineage_is_never(model, column_name, values) %}
+    select * from {{ model }} where cast({{ column_name }} as varchar) in ({{ lineage_graph.text_literals(values | map('lower')) }})
+{% endtest %}

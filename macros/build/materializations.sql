@@ -16,7 +16,15 @@
     {% set relation = this.incorporate(type=type) %}
     {% set is_first = model.name == 'lineage_loads' %}
     {% set owner = lineage_graph.other_owner() %}
-    {% if owner or lineage_graph.is_empty_run() %}
+    {% set may_write = not owner and not lineage_graph.is_empty_run() %}
+    {% if is_first and may_write %}
+        {% do lineage_graph.prepare_raw_tables() %}
+        {% if lineage_graph.has_host() %}
+            {% do lineage_graph.record_host() %}
+        {% endif %}
+        {% do adapter.commit() %}
+    {% endif %}
+    {% if not may_write or lineage_graph.only_appends() %}
         {% do lineage_graph.leave_alone(relation, owner, is_first) %}
         {{ return([]) }}
     {% endif %}
@@ -24,12 +32,6 @@
     {% do run_hooks(pre_hooks, inside_transaction=false) %}
     {% do run_hooks(pre_hooks, inside_transaction=true) %}
     {% do lineage_graph.create_ledger() %}
-    {% if is_first %}
-        {% do lineage_graph.create_raw_tables() %}
-        {% if lineage_graph.has_host() %}
-            {% do lineage_graph.record_host() %}
-        {% endif %}
-    {% endif %}
     {% set covered = none if is_first else lineage_graph.loads_covered_by_parents() %}
     {% set indexes, closure = model.config.meta.get('lineage_indexes', []), model.config.meta.get('lineage_closure') %}
     {% if closure %}
@@ -50,9 +52,9 @@
 {% macro leave_alone(relation, owner, should_warn) %}
     {% if owner and should_warn %}
         {% do log('lineage_graph: ' ~ relation.schema ~ ' belongs to target ' ~ owner ~ ', so this run leaves it alone. '
-            ~ 'If ' ~ lineage_graph.target_label() ~ " should own it, run once with --vars '{lineage_take_over: true}'.", true) %}
+            ~ 'If ' ~ lineage_graph.target_label() ~ " should own it, run once with --vars '{lineage_force: true}'.", true) %}
     {% endif %}
-    {# `dbt build --empty` goes on to test the public models, which must then exist. #}
+    {# `dbt build` goes on to test the public models, which must then exist. #}
     {% if not owner and model.columns and not lineage_graph.is_built(relation.identifier) %}
         {% do lineage_graph.create_if_missing(relation.incorporate(type='table'), model.columns.values()) %}
         {% do adapter.commit() %}

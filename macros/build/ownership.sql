@@ -13,7 +13,8 @@
 
 {# The target that owns the graph, where that is not this one. #}
 {% macro other_owner() %}
-    {% if not lineage_graph.has_host() or var('lineage_take_over', false) or not lineage_graph.is_built('lineage_raw_loads') %}
+    {% if not lineage_graph.has_host() or var('lineage_force', false) | string | lower == 'true'
+        or not lineage_graph.is_built('lineage_raw_loads') %}
         {{ return(none) }}
     {% endif %}
     {% set query %}
@@ -25,6 +26,12 @@
     {% endset %}
     {% set owners = run_query(query).columns[0].values() %}
     {{ return(owners[0] if owners and owners[0] != lineage_graph.target_label() else none) }}
+{% endmacro %}
+
+
+{# Where projects share a graph, one builds it and the others only append to raw. #}
+{% macro only_appends() %}
+    {{ return(lineage_graph.has_host() and var('lineage_build', true) | string | lower == 'false') }}
 {% endmacro %}
 
 

@@ -14,6 +14,7 @@
         coalesce(asset.full_name || '.' || node.name, node.full_name) as full_name,
         coalesce(asset.node_key, node.node_key) as asset_key,
         coalesce(asset.unique_id, node.unique_id) as unique_id,
+        coalesce(asset.project, node.project) as project,
         coalesce(node.materialized = 'ephemeral', false) as is_ephemeral
     from numbered as node
     left join numbered as asset on node.parent_node_id = asset.node_id

@@ -37,3 +37,32 @@
         group by frontier.root_key, edge.to_key
     ) as found
 {% endmacro %}
+
+
+{# The same as recursive_walk(), for a reader who cannot store levels. Each level is read once, by the next. #}
+{% macro unrolled_walk(edges, roots, levels) %}
+    moves as (select 0 as is_move union all select 1),
+
+    level_1 as (
+        select from_key as root_key, to_key as node_key, min(4 + weakness) as cost
+        from {{ edges }}
+        where from_key != to_key {% if roots %}and from_key in ({{ roots }}){% endif %}
+        group by from_key, to_key
+    ),
+    {% for hops in range(1, levels) %}
+
+    level_{{ hops + 1 }} as (
+        select
+            known.root_key,
+            coalesce(edge.to_key, known.node_key) as node_key,
+            min(case when edge.to_key is null then known.cost else {{ hops * 4 + 4 }} + greatest(known.cost % 4, edge.weakness) end) as cost
+        from level_{{ hops }} as known
+        inner join moves on moves.is_move = 0 or known.cost >= {{ hops * 4 }}
+        left join {{ edges }} as edge on edge.from_key = case when moves.is_move = 1 then known.node_key end
+        where coalesce(edge.to_key, known.node_key) != known.root_key
+        group by known.root_key, coalesce(edge.to_key, known.node_key)
+    ),
+    {% endfor %}
+
+    nearest as (select * from level_{{ levels }}),
+{% endmacro %}

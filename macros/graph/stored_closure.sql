@@ -18,12 +18,12 @@
         {% set reached = make_temp_relation(relation, lineage_graph.stored_case('__levels')) %}
         {% do lineage_graph.execute_sql(get_create_table_as_sql(true, reached, query)) %}
         {% do lineage_graph.add_levels(reached, edges) %}
-        {% do lineage_graph.require_whole_closure(reached) %}
+        {% do lineage_graph.require_within_cap(lineage_graph.longest_route(reached)) %}
         {% do lineage_graph.replace_relation(relation, 'select * from ' ~ reached ~ ' order by root_key', indexes) %}
         {% do lineage_graph.execute_sql('drop table ' ~ reached) %}
     {% else %}
         {% do lineage_graph.replace_relation(relation, query, indexes) %}
-        {% do lineage_graph.require_whole_closure(relation) %}
+        {% do lineage_graph.require_within_cap(lineage_graph.longest_route(relation)) %}
     {% endif %}
 {% endmacro %}
 
@@ -43,8 +43,8 @@
 {% endmacro %}
 
 
-{% macro require_whole_closure(closure) %}
-    {% if lineage_graph.longest_route(closure) > lineage_graph.max_hops() %}
+{% macro require_within_cap(hops) %}
+    {% if hops > lineage_graph.max_hops() %}
         {% do lineage_graph.fail('A route is longer than ' ~ lineage_graph.max_hops()
             ~ ' hops, so the graph would be cut short. Raise the var lineage_max_hops.') %}
     {% endif %}

@@ -3,29 +3,16 @@
 
     edges: a relation or CTE with integer from_key and to_key, and weakness.
     roots: a query for the keys to start from; all by default.
+    levels: where closures go by levels, how many to write out. No route is then longer than that.
     Returns root_key, node_key, the fewest hops, the weakness of the best such route, and previous_key, from
     which routes() rebuilds it. It stops one hop past max_hops(), so that a caller can see it was cut short.
 #}
-{% macro traverse(edges, roots=none) %}
-    with recursive walk (root_key, node_key, hops, weakness) as (
-        select from_key, to_key, 1, weakness
-        from {{ edges }}
-        where from_key != to_key {% if roots %}and from_key in ({{ roots }}){% endif %}
-
-        {# UNION drops whole rows only, so the row stays narrow and the predecessor is joined afterwards. #}
-        union
-
-        select walk.root_key, edge.to_key, walk.hops + 1, greatest(walk.weakness, edge.weakness)
-        from walk
-        inner join {{ edges }} as edge on walk.node_key = edge.from_key
-        where edge.to_key != walk.root_key and edge.to_key != edge.from_key and walk.hops <= {{ lineage_graph.max_hops() }}
-    ),
-
-    nearest as (
-        select root_key, node_key, min(hops * 4 + weakness) as cost
-        from walk
-        group by root_key, node_key
-    ),
+{% macro traverse(edges, roots=none, levels=none) %}
+    {% if lineage_graph.goes_by_levels() %}
+    with {{ lineage_graph.unrolled_walk(edges, roots, levels) }}
+    {% else %}
+    with recursive {{ lineage_graph.recursive_walk(edges, roots) }}
+    {% endif %}
 
     pairs as (
         select root_key, node_key, {{ lineage_graph.quotient('cost', 4) }} as hops, cost % 4 as weakness
@@ -45,6 +32,30 @@
         on pairs.root_key = earlier.root_key and edge.from_key = earlier.node_key and pairs.hops = earlier.hops + 1
     where greatest(earlier.weakness, edge.weakness) = pairs.weakness
     group by pairs.root_key, pairs.node_key, pairs.hops, pairs.weakness
+{% endmacro %}
+
+
+{# CTEs that end in `nearest`: each pair's lowest cost, which is hops * 4 + weakness. #}
+{% macro recursive_walk(edges, roots) %}
+    walk (root_key, node_key, hops, weakness) as (
+        select from_key, to_key, 1, weakness
+        from {{ edges }}
+        where from_key != to_key {% if roots %}and from_key in ({{ roots }}){% endif %}
+
+        {# UNION drops whole rows only, so the row stays narrow and the predecessor is joined afterwards. #}
+        union
+
+        select walk.root_key, edge.to_key, walk.hops + 1, greatest(walk.weakness, edge.weakness)
+        from walk
+        inner join {{ edges }} as edge on walk.node_key = edge.from_key
+        where edge.to_key != walk.root_key and edge.to_key != edge.from_key and walk.hops <= {{ lineage_graph.max_hops() }}
+    ),
+
+    nearest as (
+        select root_key, node_key, min(hops * 4 + weakness) as cost
+        from walk
+        group by root_key, node_key
+    ),
 {% endmacro %}
 
 

@@ -17,16 +17,17 @@
             {% do doubted.update({node_id: true, modules.re.sub('\\.("([^"]|"")*"|[^."]*)$', '', node_id): true}) %}
         {% endfor %}
     {% endfor %}
-    {% set gaps = lineage_graph.fetch('select node_id, name, gap, reason from ' ~ tables.coverage) | sort(attribute='name,node_id') %}
+    {% set gaps = lineage_graph.ask(tables, 'select node_id, name, gap, reason from ' ~ tables.coverage) | sort(attribute='name,node_id') %}
     {% for gap in gaps if gap.node_id in doubted %}
         {% do spots.append(lineage_graph.blind_spot(gap.gap, gap.reason, gap.node_id, gap.name)) %}
     {% endfor %}
 
     {% set query %}
-        select count(*) from {{ tables.resources }}
-        where node_type in ('model', 'snapshot') and coalesce(analysis_status, '') not in ('parsed', 'partial')
+        select count(*) as unread from {{ tables.resources }}
+        where node_type in ('model', 'snapshot') and file_path is not null
+            and coalesce(analysis_status, '') not in ('parsed', 'partial')
     {% endset %}
-    {% set unread = run_query(query).rows[0][0] | int %}
+    {% set unread = lineage_graph.ask(tables, query)[0].unread | int %}
     {% if unread %}
         {% do spots.append(lineage_graph.blind_spot('unread_code', 'the current code of ' ~ lineage_graph.counted(unread, 'model')
             ~ ' has not been read, so a table that is named there without ref() or source() is not seen')) %}

@@ -53,9 +53,8 @@
         inner join routes as assets_leg
             on chosen.closure = assets_leg.closure and chosen.origin_key = assets_leg.root_key and chosen.asset_key = assets_leg.node_key
         where chosen.asset_key != chosen.root_key
-        order by chosen.verdict, chosen.hops, chosen.asset_key
     {% endset %}
-    {% set rows = lineage_graph.fetch(query) %}
+    {% set rows = lineage_graph.ask(tables, query, "strength, case when node_type = 'test' then 1 else 0 end, hops, node_key") %}
     {% for row in rows %}
         {% do row.update(route_ids=row.route_ids.split('\x1f')[1:], route_names=row.route_names.split('\x1f')[1:]) %}
     {% endfor %}

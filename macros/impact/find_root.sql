@@ -21,7 +21,8 @@
             ~ lineage_graph.nearest(holders[0].full_name ~ '.' ~ parts[-1], columns | map(attribute='full_name'))
             ~ ' If it is new, load the artifacts of `dbt docs generate`.') %}
     {% endif %}
-    {% do lineage_graph.fail('Nothing in the graph is named ' ~ lineage_graph.plain(name) ~ '.'
+    {% set verb = 'was then' if tables.as_of else 'is' %}
+    {% do lineage_graph.fail('Nothing in the graph ' ~ verb ~ ' named ' ~ lineage_graph.plain(name) ~ '.'
         ~ lineage_graph.nearest(parts | join('.'), lineage_graph.similar_names(parts, tables))) %}
 {% endmacro %}
 
@@ -37,14 +38,16 @@
                 assets.unique_id,
                 assets.node_type,
                 assets.full_name,
+                assets.asset_key,
                 lower(replace(assets.node_id, '"', '')) as plain_id,
                 lower(resources.unique_id) as resource_id,
                 lower(resources.full_name) as resource_name,
                 case when resources.is_latest_version then lower(resources.name) end as short_name,
                 lower(resources.package_name) as package_name,
                 resources.node_type as resource_type
-            from {{ tables.assets }} as assets
+            from {{ tables.node_keys }} as assets
             left join {{ tables.resources }} as resources on assets.node_id = resources.node_id
+            where assets.node_type != 'column'
         ),
 
         ranked as (
@@ -55,6 +58,7 @@
                     when resource_type in ('model', 'seed', 'snapshot')
                         and {{ wanted }} in (resource_name, short_name, package_name || '.' || short_name) then 1
                     when resource_type = 'source' and resource_name = {{ wanted }} then 1
+                    when right(plain_id, length({{ wanted }}) + 1) = '/' || {{ wanted }} then 1
                     when node_id != coalesce(unique_id, '') and right(plain_id, length({{ wanted }}) + 1) = '.' || {{ wanted }}
                         then {{ 1 if '.' in name else 2 }}
                     when {{ wanted }} in (resource_name, short_name) then 2
@@ -62,11 +66,11 @@
             from names
         )
 
-        select distinct node_key, node_id, unique_id, node_type, full_name, tier
+        select distinct node_key, node_id, unique_id, node_type, full_name, asset_key, tier
         from ranked
         where tier = (select min(tier) from ranked)
     {% endset %}
-    {{ return(lineage_graph.fetch(query)) }}
+    {{ return(lineage_graph.ask(tables, query)) }}
 {% endmacro %}
 
 
@@ -79,7 +83,7 @@
         inner join {{ tables.node_keys }} as asset on node.asset_key = asset.node_key
         where node.node_type = 'column' and node.asset_key in ({{ assets | map(attribute='node_key') | join(', ') }})
     {% endset %}
-    {{ return(lineage_graph.fetch(query) if assets else []) }}
+    {{ return(lineage_graph.ask(tables, query) if assets else []) }}
 {% endmacro %}
 
 
@@ -110,7 +114,7 @@
         select full_name from {{ tables.node_keys }}
         where node_type = 'external' or (node_type = 'column' and lower(right(full_name, length({{ ending }}))) = {{ ending }})
     {% endset %}
-    {{ return(run_query(query).columns[0].values()) }}
+    {{ return(lineage_graph.ask(tables, query) | map(attribute='full_name') | list) }}
 {% endmacro %}
 
 

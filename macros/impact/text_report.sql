@@ -8,7 +8,8 @@
     {% endfor %}
     {# The people at the far end matter as much as the first breaks, so exposures are never cut. #}
     {% set listed = worth_listing[:most] + worth_listing[most:] | selectattr('node_type', 'eq', 'exposure') | list %}
-    {% set sections = [[lineage_graph.summary_line(report)]] %}
+    {% set past = ['As of ' ~ lineage_graph.readable_time(report.as_of) ~ ':'] if report.as_of else [] %}
+    {% set sections = [past + [lineage_graph.summary_line(report)], lineage_graph.cause_lines(report.causes)] %}
     {% if listed %}
         {% do sections.append(lineage_graph.route_tree(report.changes[0].name, listed)) %}
         {% do sections.append(lineage_graph.impact_table(listed)) %}
@@ -22,6 +23,7 @@
     {% do sections.append(lineage_graph.people_lines(report)) %}
     {% do sections.append(lineage_graph.blind_spot_lines(report.blind_spots)) %}
     {% do sections.append(lineage_graph.feed_lines(report.feeds)) %}
+    {% do sections.append(['Gate passed.'] if report.gate and report.gate.status == 'passed' else []) %}
 
     {% set lines = [] %}
     {% for section in sections if section %}
@@ -87,7 +89,18 @@
 
 
 {% macro verdict_label(impact) %}
-    {{ return(impact.verdict ~ (', blocked' if impact.is_blocked and impact.verdict not in ['breaks', 'blocked'] else '')) }}
+    {% set blocked = ['blocked'] if impact.is_blocked and impact.verdict not in ['breaks', 'blocked'] else [] %}
+    {{ return(([impact.verdict] + blocked + impact.findings) | join(', ')) }}
+{% endmacro %}
+
+
+{% macro cause_lines(causes) %}
+    {% set lines = [] %}
+    {% for cause in causes[:10] %}
+        {% do lines.append('  ' ~ loop.index ~ '. ' ~ cause.name ~ ': ' ~ cause.detail ~ ' (' ~ lineage_graph.readable_time(cause.at) ~ ')') %}
+    {% endfor %}
+    {% set more = ['  and ' ~ (causes | length - 10) ~ ' more'] if causes | length > 10 else [] %}
+    {{ return(['Possible causes, likeliest first:'] + lines + more if lines else []) }}
 {% endmacro %}
 
 
@@ -119,8 +132,10 @@
         {% set minutes = [feed.age_minutes, 0] | max %}
         {% set age = lineage_graph.counted(minutes, 'minute') if minutes < 120
             else lineage_graph.counted(minutes // 60, 'hour') if minutes < 2880 else lineage_graph.counted(minutes // 1440, 'day') %}
-        {% set what = {'dbt': 'declarations', 'dbt_sql': 'compiled SQL'}[feed.feed] %}
-        {% do lines.append('  ' ~ feed.project ~ ', ' ~ what ~ ': ' ~ age ~ ' old' ~ (', STALE' if feed.is_stale else '')) %}
+        {% set what = {'dbt': 'declarations', 'dbt_sql': 'compiled SQL', 'dbt_catalog': 'catalog', 'dbt_results': 'run results'}[feed.feed] %}
+        {% do lines.append('  ' ~ feed.project ~ ', ' ~ what ~ ': ' ~ age ~ ' old, ' ~ ('STALE' if feed.is_stale else 'fresh')
+            ~ ' (allowed ' ~ lineage_graph.counted(feed.max_age_hours, 'hour') ~ ', lag ' ~ lineage_graph.counted(feed.lag_minutes, 'minute')
+            ~ ', loaded ' ~ lineage_graph.readable_time(feed.last_loaded_at) ~ ')') %}
     {% endfor %}
     {{ return(lines) }}
 {% endmacro %}

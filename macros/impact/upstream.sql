@@ -35,6 +35,7 @@
         )
 
         select
+            node.node_key,
             node.node_id,
             node.node_type,
             node.full_name,
@@ -57,9 +58,8 @@
         inner join {{ tables.assets }} as assets on node.asset_key = assets.node_key
         inner join routes on ranked.trail_key = routes.root_key
         where ranked.place = 1
-        order by ranked.hops, ranked.found_key
     {% endset %}
-    {% set rows = lineage_graph.fetch(query) %}
+    {% set rows = lineage_graph.ask(tables, query, 'hops, node_key') %}
     {% for row in rows %}
         {# The report reads outward from its root. #}
         {% do row.update(route_ids=row.route_ids.split('\x1f')[-2::-1], route_names=row.route_names.split('\x1f')[-2::-1]) %}

@@ -63,7 +63,7 @@
         'package_name': node.package_name,
         'is_latest_version': not is_versioned or node.version | string == node.get('latest_version') | string,
         'materialized': node.config.get('materialized') if node.resource_type == 'model' else none,
-        'file_path': node.get('original_file_path'),
+        'file_path': node.get('original_file_path') or none,
         'description': (node.get('description') or '')[:4000] or none,
         'code_hash': lineage_graph.code_hash(node),
         'exposure_type': node.type if is_exposure else none,

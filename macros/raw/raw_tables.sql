@@ -15,9 +15,35 @@
 {% endmacro %}
 
 
-{% macro create_raw_tables() %}
+{% macro format_version() %}
+    {{ return(graph.sources['source.lineage_graph.lineage_raw.loads'].config.meta.format_version) }}
+{% endmacro %}
+
+
+{# The newest format in raw. A newer one than ours may hold what we would misread. #}
+{% macro stored_format() %}
+    {% set stored = run_query('select max(format_version) from ' ~ lineage_graph.raw_table('loads')).rows[0][0] %}
+    {% if stored and stored > lineage_graph.format_version() %}
+        {% do lineage_graph.fail('The graph in ' ~ lineage_graph.graph_location().schema ~ ' has format ' ~ stored
+            ~ ', but this release knows only ' ~ lineage_graph.format_version() ~ '. Upgrade the lineage_graph package.') %}
+    {% endif %}
+    {{ return(stored) }}
+{% endmacro %}
+
+
+{# Creates the tables, and adds the columns that an older format lacks: the only kind of migration there is. #}
+{% macro prepare_raw_tables() %}
+    {% set stored = lineage_graph.stored_format() if lineage_graph.is_built('lineage_raw_loads') else none %}
     {% for name, columns in lineage_graph.raw_definitions().items() %}
-        {% do lineage_graph.create_if_missing(lineage_graph.raw_table(name), columns.values()) %}
+        {% set table = lineage_graph.raw_table(name) %}
+        {% do lineage_graph.create_if_missing(table, columns.values()) %}
+        {% if stored is not none and stored < lineage_graph.format_version() %}
+            {% set present = adapter.get_columns_in_relation(table) | map(attribute='name') | map('lower') | list %}
+            {% for column in columns.values() if column.name not in present %}
+                {% do lineage_graph.execute_sql('alter table ' ~ table ~ ' add column ' ~ column.name ~ ' '
+                    ~ lineage_graph.column_type(column.data_type)) %}
+            {% endfor %}
+        {% endif %}
     {% endfor %}
 {% endmacro %}
 
@@ -70,4 +96,21 @@
         {% do stored.update(dict.fromkeys(run_query(query).columns[0].values())) %}
     {% endfor %}
     {{ return(stored) }}
+{% endmacro %}
+
+
+{# A load's own row. It goes last, because nothing else of the load counts until it exists. #}
+{% macro complete_load(load_id, load) %}
+    {% set row = dict(load, format_version=lineage_graph.format_version(), loaded_at=lineage_graph.utc_now()) %}
+    {% do lineage_graph.append_rows('loads', [row], load_id) %}
+{% endmacro %}
+
+
+{% macro new_load_id() %}
+    {{ return(lineage_graph.content_hash([invocation_id, lineage_graph.utc_now()])) }}
+{% endmacro %}
+
+
+{% macro utc_now() %}
+    {{ return(modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f')) }}
 {% endmacro %}

@@ -24,24 +24,20 @@
         {% do lineage_graph.add_resource_rows(rows, member.member_hash, resources[member.member_key]) %}
     {% endfor %}
 
-    {% set now = modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f') %}
-    {% set load_id = lineage_graph.content_hash([invocation_id, now]) %}
+    {% set load_id = lineage_graph.new_load_id() %}
     {% for name, new_rows in rows.items() %}
         {% do lineage_graph.append_rows(name, new_rows, load_id) %}
     {% endfor %}
-    {# Last, because nothing above counts until this row exists. #}
-    {% do lineage_graph.append_rows('loads', [{
-        'format_version': lineage_graph.format_version(),
+    {% do lineage_graph.complete_load(load_id, {
         'project': project_name,
         'route': 'dbt_run',
         'target': lineage_graph.target_label(),
         'observed_at': run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f'),
-        'loaded_at': now,
         'invocation_id': invocation_id,
         'dbt_version': dbt_version,
         'adapter': target.type,
         'resources_set': root_hash,
-    }], load_id) %}
+    }) %}
 {% endmacro %}
 
 
@@ -63,9 +59,4 @@
             'is_via_ref': true,
         }) %}
     {% endfor %}
-{% endmacro %}
-
-
-{% macro format_version() %}
-    {{ return(graph.sources['source.lineage_graph.lineage_raw.loads'].config.meta.format_version) }}
 {% endmacro %}

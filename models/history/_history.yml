@@ -123,3 +123,55 @@ models:
         data_type: timestamp
         data_tests:
           - lineage_graph.lineage_is_after: {arguments: {other: valid_from}}
+
+  - name: lineage_changes
+    description: One row per change to an asset, a column or an edge.
+    columns:
+      - name: changed_at
+        description: When the invocation that first showed it began, in UTC.
+        data_type: timestamp
+        data_tests: [not_null]
+      - name: change
+        description: What happened. Only a column is retyped. A model is redefined when its compiled SQL changes.
+        data_type: varchar
+        data_tests:
+          - accepted_values: {arguments: {values: [added, removed, retyped, redefined]}}
+      - name: subject
+        description: What it happened to.
+        data_type: varchar
+        data_tests:
+          - accepted_values: {arguments: {values: [asset, column, edge]}}
+      - name: node_id
+        description: The node, or an edge's downstream end.
+        data_type: varchar
+        data_tests: [not_null]
+      - name: asset_id
+        description: The asset that node_id is, or is a column of.
+        data_type: varchar
+        data_tests: [not_null]
+      - name: from_node_id
+        description: An edge's upstream end.
+        data_type: varchar
+        data_tests:
+          - not_null: {config: {where: "subject = 'edge'"}}
+      - name: edge_type
+        description: An edge's type.
+        data_type: varchar
+        data_tests:
+          - not_null: {config: {where: "subject = 'edge'"}}
+      - name: old_value
+        description: The type or expression before.
+        data_type: varchar
+        data_tests: [lineage_graph.lineage_not_blank]
+      - name: new_value
+        description: The type or expression after.
+        data_type: varchar
+        data_tests: [lineage_graph.lineage_not_blank]
+      - name: project
+        description: The project that reported it.
+        data_type: varchar
+        data_tests: [lineage_graph.lineage_not_blank]
+      - name: is_baseline
+        description: Whether it was added by the first load of a feed, and so is new only to the graph.
+        data_type: boolean
+        data_tests: [not_null]

@@ -58,6 +58,7 @@ select
     choices.analysis_hash,
     choices.seen_before_load,
     choices.failure,
+    analyses.sql_hash,
     catalogued.content_hash as catalog_hash,
     periods.valid_from,
     periods.valid_to,
@@ -67,7 +68,13 @@ select
         else analyses.status
     end as analysis_status,
     -- Where several resources name one relation, its producer describes it.
-    case resources.node_type when 'model' then 1 when 'snapshot' then 2 when 'seed' then 3 else 4 end as precedence,
+    case
+        when resources.file_path is null then 4  -- a ref to another project's model
+        when resources.node_type = 'model' then 1
+        when resources.node_type = 'snapshot' then 2
+        when resources.node_type = 'seed' then 3
+        else 5
+    end as precedence,
     analyses.reason as analysis_reason,
     coalesce(analyses.status = 'parsed', false) as lists_all_columns
 from periods

@@ -20,7 +20,7 @@ sources:
           - {name: load_id, data_type: varchar, description: Identifies the load.}
           - {name: format_version, data_type: integer, description: The version of these tables that the writer knew.}
           - {name: project, data_type: varchar, description: The dbt project.}
-          - {name: route, data_type: varchar, description: dbt_run or artifacts.}
+          - {name: route, data_type: varchar, description: "dbt_run, artifacts, or retire."}
           - {name: target, data_type: varchar, description: "The target that wrote it, which then owns the project. Null for a load into a local file."}
           - {name: observed_at, data_type: timestamp, description: "When the dbt invocation began, in UTC."}
           - {name: loaded_at, data_type: timestamp, description: "When the row was written, in UTC."}
@@ -119,12 +119,10 @@ sources:
 
       - name: results
         identifier: lineage_raw_results
-        description: One row per result in run_results.json and sources.json.
+        description: "One row per build, test or freshness check in run_results.json and sources.json."
         columns:
           - {name: load_id, data_type: varchar, description: The load that wrote the row.}
           - {name: results_hash, data_type: varchar, description: The hash of all results of one load.}
           - {name: unique_id, data_type: varchar, description: The resource.}
-          - {name: command, data_type: varchar, description: "The dbt command. After docs generate or compile, success does not mean built."}
           - {name: status, data_type: varchar, description: "dbt's status."}
           - {name: completed_at, data_type: timestamp, description: In UTC.}
-          - {name: max_loaded_at, data_type: timestamp, description: "A source's newest row, in UTC."}

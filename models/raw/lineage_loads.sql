@@ -30,5 +30,9 @@ select
     row_number() over (
         partition by project
         order by started_at, case when route = 'artifacts' then 1 else 0 end, loaded_at, load_id
-    ) as load_number
+    ) as load_number,
+    last_value(route) over (
+        partition by project order by started_at, loaded_at, load_id
+        rows between unbounded preceding and unbounded following
+    ) = 'retire' as is_retired
 from dated

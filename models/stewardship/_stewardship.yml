@@ -50,6 +50,10 @@ models:
         data_type: varchar
         data_tests:
           - accepted_values: {arguments: {values: [unknown_columns, not_loaded, not_compiled, out_of_date, partial, python, failed, ref_outside_sql]}}
+          - lineage_graph.lineage_is_never:
+              name: lineage_sql_is_current
+              arguments: {values: [not_loaded, not_compiled, out_of_date, failed]}
+              config: {severity: warn, enabled: "{{ var('lineage_warnings', false) | as_bool }}"}
       - name: reason
         description: Why, in words.
         data_type: varchar
@@ -67,10 +71,10 @@ models:
         data_type: varchar
         data_tests: [not_null]
       - name: feed
-        description: dbt is what the project declares, by either route. dbt_sql is its compiled SQL.
+        description: dbt is what the project declares, by either route. The others come from its artifacts.
         data_type: varchar
         data_tests:
-          - accepted_values: {arguments: {values: [dbt, dbt_sql]}}
+          - accepted_values: {arguments: {values: [dbt, dbt_sql, dbt_catalog, dbt_results]}}
       - name: last_loaded_at
         description: When it was last loaded, in UTC.
         data_type: timestamp
@@ -94,4 +98,45 @@ models:
       - name: is_stale
         description: Whether it is older than allowed.
         data_type: boolean
+        data_tests:
+          - not_null
+          - lineage_graph.lineage_is_never:
+              name: lineage_feeds_are_fresh
+              arguments: {values: [true]}
+              config: {severity: warn, enabled: "{{ var('lineage_warnings', false) | as_bool }}"}
+
+  - name: lineage_shared_assets
+    description: One row per asset that reaches more than one project, its own included.
+    columns:
+      - name: node_id
+        description: The asset.
+        data_type: varchar
+        data_tests: [not_null, unique]
+      - name: name
+        description: Its name.
+        data_type: varchar
         data_tests: [not_null]
+      - name: node_type
+        description: Its type.
+        data_type: varchar
+        data_tests: [not_null]
+      - name: project
+        description: The project that produces it.
+        data_type: varchar
+        data_tests: [lineage_graph.lineage_not_blank]
+      - name: project_count
+        description: How many projects name it or anything downstream of it.
+        data_type: integer
+        data_tests: [not_null]
+      - name: projects
+        description: Those projects, separated by commas.
+        data_type: varchar
+        data_tests: [not_null]
+      - name: criticality
+        description: As in lineage_impact.
+        data_type: varchar
+        data_tests: [not_null]
+      - name: owner
+        description: Its owners, separated by commas.
+        data_type: varchar
+        data_tests: [lineage_graph.lineage_not_blank]

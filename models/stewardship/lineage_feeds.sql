@@ -1,33 +1,23 @@
 -- One row per feed of each project. A view, so that the age is as of now.
 {{ config(materialized='lineage_view') }}
+{% set feeds = {
+    'dbt': 'resources_set', 'dbt_sql': 'analyses_set', 'dbt_catalog': 'catalog_set', 'dbt_results': 'results_hash'
+} %}
 
-with loads as (
-    select
-        project,
-        'dbt' as feed,
-        observed_at,
-        loaded_at
-    from {{ ref('lineage_loads') }}
-    union all
-    select
-        project,
-        'dbt_sql' as feed,
-        observed_at,
-        loaded_at
-    from {{ ref('lineage_loads') }}
-    where analyses_set is not null
-),
-
-feeds as (
-    select
-        project,
-        feed,
-        max(loaded_at) as last_loaded_at,
-        max(observed_at) as data_through,
-        0 as lag_minutes,
-        {{ var('lineage_max_age_hours', 48) | int }} as max_age_hours
-    from loads
-    group by project, feed
+with feeds as (
+    {% for feed, content in feeds.items() %}
+        select
+            project,
+            '{{ feed }}' as feed,
+            max(loaded_at) as last_loaded_at,
+            max(observed_at) as data_through,
+            0 as lag_minutes,
+            {{ lineage_graph.allowed_age(feed) }} as max_age_hours
+        from {{ ref('lineage_loads') }}
+        where {{ content }} is not null and not is_retired
+        group by project
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
 ),
 
 aged as (

@@ -2,8 +2,9 @@
 
 import gc
 import os
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lineage_graph.errors import LineageError
+from lineage_graph.errors import GateFailedError, LineageError
 from lineage_graph.progress import say
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 _PATH = click.Path(path_type=Path)
 _jobs = click.option("--jobs", type=click.IntRange(1), help="Processes that parse SQL. Default: one per core.")
-_take_over = click.option("--take-over", is_flag=True, help="Write to a graph that another target owns, and own it.")
 
 
 def _with_destination(command: Callable[..., None]) -> Callable[..., None]:
@@ -35,7 +35,9 @@ def _with_destination(command: Callable[..., None]) -> Callable[..., None]:
         from lineage_graph.warehouse.destination import Destination
 
         connection = {name: options.pop(name) for name in ("duckdb", "profiles_dir", "profile", "target", "schema")}
-        command(destination=Destination.find(**connection, near=options.get("folder")), **options)
+        command(
+            destination=Destination.find(**connection, near=next(iter(options.get("folders", ())), None)), **options
+        )
 
     return wrapper
 
@@ -55,7 +57,7 @@ def _without_collector() -> Iterator[None]:
 def lineage() -> None:
     """If I change this, what breaks? Column-level lineage, kept in your warehouse.
 
-    Exits 0 on success, and 2 on bad input or when no answer can be given.
+    Exits 0 on success, 1 when a gate fails, and 2 on bad input or when no answer can be given.
     """
 
 
@@ -65,7 +67,7 @@ def demo(folder: Path) -> None:
     """Build a sample retail project on DuckDB and print an impact report."""
     from lineage_graph.demo import run_demo
 
-    click.echo(run_demo(folder))
+    run_demo(folder, click.echo)
 
 
 @lineage.command()
@@ -91,65 +93,92 @@ def parse(folder: Path, jobs: int | None) -> None:
         sys.stdout.buffer.writelines(orjson.dumps(line) + b"\n" for line in listing(project, results))
 
 
-@lineage.command()
-@click.argument("folder", metavar="DIR", type=_PATH)
-@_jobs
-@_take_over
-@_with_destination
-def load(destination: "Destination", folder: Path, jobs: int | None, take_over: bool) -> None:
-    """Load the dbt artifacts in DIR into the raw tables.
-
-    DIR is dbt's target folder after `dbt docs generate`. The next `dbt run` or `lineage refresh` builds the graph.
-    """
-    _load(folder, destination, jobs, take_over)
+def _load_options(command: Callable[..., None]) -> Callable[..., None]:
+    force = "Load although another target owns the graph, or the whole project would move to other schemas."
+    namespace = "For a project in another warehouse: goes before its node ids, as in NAMESPACE/db.schema.table."
+    command = click.option("--force", is_flag=True, help=force)(command)
+    return _jobs(click.option("--namespace", callback=_checked_namespace, help=namespace)(command))
 
 
-def _load(folder: Path, destination: "Destination", jobs: int | None, take_over: bool) -> None:
+def _checked_namespace(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    if value is not None and not re.fullmatch(r"\w[\w.:/@-]{0,199}", value):
+        raise click.BadParameter("use letters, digits and . : / @ - _, as in postgres://shop-db:5432")
+    return value and value.rstrip("/")
+
+
+def _load(folders: Sequence[Path], destination: "Destination", jobs: int | None, **options: Any) -> None:
     from lineage_graph.analysis.workers import Workers
 
     with Workers(jobs) as workers, _without_collector():
         # Only once the workers have forked, since Arrow starts threads.
         from lineage_graph.feeds.dbt.load import load_artifacts
 
-        load_artifacts(folder, destination, workers, take_over)
+        load_artifacts(folders, destination, workers, **options)
 
 
 @lineage.command()
-@click.argument("folder", metavar="[DIR]", type=_PATH, required=False)
-@_jobs
-@_take_over
+@click.argument("folders", metavar="DIR...", type=_PATH, nargs=-1, required=True)
+@_load_options
 @_with_destination
-def refresh(destination: "Destination", folder: Path | None, jobs: int | None, take_over: bool) -> None:
-    """Load the dbt artifacts in DIR, if given, then build the graph."""
-    if folder:
-        _load(folder, destination, jobs, take_over)
+def load(**options: Any) -> None:
+    """Load dbt artifacts into the raw tables.
+
+    Each DIR is dbt's target folder after `dbt docs generate`, and old builds may be loaded in any order. The next
+    `dbt run` or `lineage refresh` builds the graph.
+    """
+    _load(**options)
+
+
+@lineage.command()
+@click.argument("folders", metavar="[DIR]...", type=_PATH, nargs=-1)
+@_load_options
+@_with_destination
+def refresh(**options: Any) -> None:
+    """Load the dbt artifacts in each DIR, then build the graph."""
+    if options["folders"]:
+        _load(**options)
     from lineage_graph.warehouse.bundled import build_graph
 
-    build_graph(destination)
+    build_graph(options["destination"])
 
 
 @lineage.command()
-@click.argument("name")
+@click.argument("select", metavar="NAME")
 @click.option("--change", type=click.Choice(["drop", "rename", "logic", "rows"]), default="drop", show_default=True)
 @click.option("--direction", type=click.Choice(["downstream", "upstream"]), default="downstream", show_default=True)
 @click.option("--depth", type=click.IntRange(1), help="List only what is this many hops away or fewer; count the rest.")
-@click.option("--format", "output", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option("--as-of", metavar="TIME", help="Answer from the graph as it was at this date or timestamp (UTC).")
+@click.option("--fail-on", metavar="VERDICT", help="Exit 1 on this verdict or a stronger one, such as breaks.")
+@click.option("--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @_with_destination
-def impact(destination: "Destination", name: str, change: str, direction: str, depth: int | None, output: str) -> None:
+def impact(destination: "Destination", **arguments: Any) -> None:
     """Report what a change to NAME affects, or where NAME comes from.
 
     NAME is a model, source.table or a relation, with or without .column.
     """
-    from lineage_graph.warehouse.bundled import run_impact
+    from lineage_graph.warehouse.bundled import run_macro
 
-    arguments = {"select": name, "change": change, "direction": direction, "depth": depth, "format": output}
-    click.echo(run_impact(destination, arguments))
+    run_macro(destination, "impact", arguments, click.echo)
+
+
+@lineage.command()
+@click.argument("project")
+@_with_destination
+def retire(destination: "Destination", project: str) -> None:
+    """Take a dbt project out of the graph. Its history stays."""
+    from lineage_graph.warehouse.bundled import build_graph, run_macro
+
+    run_macro(destination, "lineage_retire", {"project": project}, say)
+    build_graph(destination)
 
 
 def main() -> None:
     os.environ |= {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
     try:
         lineage()
+    except GateFailedError as error:
+        say(str(error))
+        sys.exit(1)
     except LineageError as error:
         say(f"Error: {error}")
         sys.exit(2)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from lineage_graph.analysis.workers import Workers
@@ -9,14 +10,14 @@ from lineage_graph.errors import LineageError
 from lineage_graph.feeds.dbt.load import load_artifacts
 from lineage_graph.package import DEMO_DIR, PACKAGE_DIR, PACKAGE_NAME
 from lineage_graph.progress import say
-from lineage_graph.warehouse.bundled import run_dbt, run_impact
+from lineage_graph.warehouse.bundled import run_dbt, run_macro
 from lineage_graph.warehouse.destination import Destination
 
 _MARKER = ".lineage_demo"
 _QUESTION = "fct_orders.net_revenue"
 
 
-def run_demo(folder: Path) -> str:
+def run_demo(folder: Path, write: Callable[[str], object]) -> None:
     folder = folder.resolve()
     copy_demo(folder)
     say(f"Building the retail project in {folder}")
@@ -25,11 +26,10 @@ def run_demo(folder: Path) -> str:
     run_dbt(["docs", "generate"], folder, folder, {})
     destination = Destination.find(profiles_dir=folder, profile="retail")
     with Workers() as workers:
-        load_artifacts(folder / "target", destination, workers)
+        load_artifacts([folder / "target"], destination, workers)
     run_dbt(["run", "--select", "tag:lineage", "--no-write-json"], folder, folder, {})
-    report = run_impact(destination, {"select": _QUESTION})
-    say(f"\nAsk more with: lineage impact NAME --profiles-dir {folder}\n")
-    return report
+    run_macro(destination, "impact", {"select": _QUESTION}, write)
+    say(f"\nAsk more with: lineage impact NAME --profiles-dir {folder}")
 
 
 def copy_demo(folder: Path) -> None:

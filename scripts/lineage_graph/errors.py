@@ -1,8 +1,12 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see."""
 
 
 class LineageError(Exception):
     """Bad input, or no answer can be given. The message names the cause; the command exits 2."""
+
+
+class GateFailedError(LineageError):
+    """The answer is known, and it is no. The command exits 1."""
 
 
 def first_line(error: BaseException) -> str:

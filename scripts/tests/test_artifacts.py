@@ -100,11 +100,13 @@ def test_a_partial_parse_does_not_date_a_manifest_by_an_earlier_invocation(folde
 
 def test_run_results_and_freshness(folder):
     built = {"unique_id": "model.shop.stg", "status": "error", "timing": [{"completed_at": "2026-01-01T01:00:00Z"}]}
-    late = {"unique_id": "source.shop.raw.src", "status": "warn", "max_loaded_at": "2025-12-30T02:00:00+02:00"}
+    late = {"unique_id": "source.shop.raw.src", "status": "warn", "snapshotted_at": "2025-12-30T02:00:00+02:00"}
     for name, kind, result in (("run_results", "run-results/v6", built), ("sources", "sources/v3", late)):
         document = {"metadata": {"dbt_schema_version": URL.format(kind)}, "results": [result], "args": {"which": "run"}}
         (folder / f"{name}.json").write_text(json.dumps(document))
     assert rows.results(read_project(folder)) == [
-        ("model.shop.stg", "run", "error", datetime(2026, 1, 1, 1), None),
-        ("source.shop.raw.src", "source freshness", "warn", None, datetime(2025, 12, 30)),
+        ("model.shop.stg", "error", datetime(2026, 1, 1, 1)),
+        ("source.shop.raw.src", "warn", datetime(2025, 12, 30)),
     ]
+    edit(folder / "run_results.json", lambda document: document["args"].update(which="generate"))
+    assert [row[0] for row in rows.results(read_project(folder))] == ["source.shop.raw.src"]

@@ -20,6 +20,7 @@ from lineage_graph.sql.scope import Context
 _NESTING = re.compile(
     r"'[^']*'|\"[^\"]*\"|--[^\n]*|/\*.*?\*/|([(\[]|\bcase\b)|([)\]]|\bend\b)", re.IGNORECASE | re.DOTALL
 )
+_TOKENS = re.compile(r"""--[^\n]*|/\*.*?\*/|('[^']*'|"[^"]*")|(\w+|\S)""", re.DOTALL)
 _TOO_DEEP = f"its SQL nests deeper than the limit of {limits.MAX_NESTING}"
 
 
@@ -54,8 +55,13 @@ def _analyse_sql(job: Job, sql: str, with_definitions: bool) -> Analysis:
     status, reason = job.unread or (("partial", "; ".join(reasons[:3])) if reasons else ("parsed", None))
     summary = Summary(status, reason, _schema(output, job), inputs.discovered(edges.needs))
     columns = _columns(output, Definitions(context) if with_definitions else None) if job.has_columns else []
-    sql_hash = content_hash(sql.split()) if with_definitions else None
+    sql_hash = _spelling_free_hash(sql) if with_definitions else None
     return Analysis(summary, columns, edges.edges, sql_hash, _shortfall(job, summary, edges))
+
+
+def _spelling_free_hash(sql: str) -> str:
+    """Comments, whitespace and the case of unquoted words do not count."""
+    return content_hash(quoted or word.lower() for quoted, word in _TOKENS.findall(sql) if quoted or word)
 
 
 def _shortfall(job: Job, summary: Summary, edges: EdgeList) -> str | None:

@@ -19,6 +19,8 @@ _WITH_SQL = ("model", "snapshot", "test", "analysis")
 _NOT_COMPILED = ("not_compiled", "the manifest has no compiled SQL for it")
 # Run on lower-case SQL without its quotes.
 _QUALIFIED = re.compile(r"\.([\w$]+)")
+_CTE = re.compile(r"(?:with|recursive|,)\s*([\w$]+)\s*(?:\([^()]*\)\s*)?as\s*(?:not\s+)?(?:materialized\s*)?\(")
+_COMMENT = re.compile(r"('[^']*')|--[^\n]*|/\*.*?\*/", re.DOTALL)
 _UNQUALIFIED = re.compile(r"(?:from|join)\s+([\w$]+)(?![\w$.])")
 
 
@@ -43,7 +45,8 @@ def documented(resource: Resource, project: Project) -> tuple[SchemaColumn, ...]
 
 def plan(project: Project) -> dict[str, Step]:
     planner = _Planner(project)
-    steps = {uid: planner.step(each) for uid, each in project.resources.items() if each.kind in _WITH_SQL + _SEMANTIC}
+    with_code = (each for each in project.resources.values() if each.kind in _WITH_SQL + _SEMANTIC)
+    steps = {each.unique_id: planner.step(each) for each in with_code}
     for step in steps.values():
         step.after = {parent.unique_id for parent in step.resource.parents if parent.unique_id in steps}
     _drop_cycles(steps)
@@ -149,9 +152,9 @@ class _Planner:
         found: dict[str, Resource] = {}
         for name in sorted(index.keys() & _QUALIFIED.findall(text)):
             found |= {self._name(table): table for schema, table in index[name] if f"{schema}.{name}" in text}
-        for name in sorted(index.keys() & _UNQUALIFIED.findall(text)):
-            if re.search(rf"\b{re.escape(name)}\s*(\([^()]*\))?\s+as\s", text):
-                continue  # a CTE
+        short = index.keys() & _UNQUALIFIED.findall(text)
+        ctes = _CTE.findall(_COMMENT.sub(r"\1 ", text)) if short else []
+        for name in sorted(short.difference(ctes)):
             # The search path is unknown: take the reader's own schema, else the only table of that name.
             near = [t for _, t in index[name] if _id_parts(t.node_id)[:-1] == list(self._default_schema(resource))]
             for table in near or [t for _, t in index[name] if len(index[name]) == 1]:

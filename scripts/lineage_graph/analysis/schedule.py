@@ -64,7 +64,7 @@ class _Run:
             ready = order.get_ready()
             for unique_id in ready:
                 job = self._job(self.steps[unique_id])
-                digest = content_hash([resolver_version(), unique_id, job])
+                digest = content_hash([resolver_version(), self.project.namespace, unique_id, job])
                 digest = results.hashes[unique_id] = self._interrupted.get(digest, digest)
                 if digest in results.summaries:
                     order.done(unique_id)

@@ -11,7 +11,7 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from lineage_graph.errors import LineageError
+from lineage_graph.errors import GateFailedError, LineageError
 from lineage_graph.hashing import content_hash
 from lineage_graph.package import PACKAGE_DIR, PACKAGE_NAME
 from lineage_graph.progress import progress_bar, say
@@ -36,13 +36,17 @@ def build_graph(destination: Destination) -> None:
     say(f"Built the graph in {engine.database}.{engine.schema_name}.")
 
 
-def run_impact(destination: Destination, arguments: dict[str, Any]) -> str:
+def run_macro(destination: Destination, name: str, arguments: dict[str, Any], write: Callable[[str], object]) -> None:
+    """`write` gets what the macro printed, even if it then failed, as a gate does."""
     with connect(destination, must_exist=True):
         pass  # for the same clear errors as a load gives
     printed: list[str] = []
-    command = ["run-operation", "impact", "--args", json.dumps(arguments, ensure_ascii=False)]
-    _invoke(destination, command, "PrintEvent", lambda event: printed.append(event.data.msg))
-    return "\n".join(printed)
+    command = ["run-operation", name, "--args", json.dumps(arguments, ensure_ascii=False)]
+    try:
+        _invoke(destination, command, "PrintEvent", lambda event: printed.append(event.data.msg))
+    finally:
+        for text in printed:
+            write(text)
 
 
 def _invoke(destination: Destination, command: list[str], event_name: str, on_event: Callable[[Any], object]) -> None:
@@ -102,6 +106,8 @@ def run_dbt(
         causes += [each.message for each in getattr(outcome.result, "results", ()) if each.status in ("error", "fail")]
         cause = str(outcome.exception or next(iter(causes), "dbt gave no reason"))
         ours = re.search(r"lineage_graph: (.*)", cause)
+        if ours and ours[1].startswith("Gate failed"):
+            raise GateFailedError(ours[1])
         raise LineageError(ours[1] if ours else f"dbt {arguments[0]} failed: {one_line(cause)}")
 
 

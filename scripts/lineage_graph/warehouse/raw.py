@@ -65,8 +65,25 @@ class Raw:
             if owner != self.engine.target:
                 raise LineageError(
                     f"{project} in {self.engine.schema_name} belongs to target {owner}, not {self.engine.target}. "
-                    "Use that target, or --take-over."
+                    "Use that target, or --force."
                 )
+
+    def models_near(self, project: str, moment: datetime) -> dict[str, str]:
+        """The node id of each of a project's models, in the load nearest to that moment."""
+        if not self.exists:
+            return {}
+        query = f"select observed_at, resources_set from {self._table('loads')} where project = ? and route != 'retire'"
+        loads = self.engine.rows(query, project)
+        if not loads:
+            return {}
+        query = f"""
+            select distinct resources.unique_id, resources.node_id
+            from {self._table("sets")} as buckets
+            inner join {self._table("sets")} as listed on buckets.member_hash = listed.set_hash
+            inner join {self._table("resources")} as resources on listed.member_hash = resources.resource_hash
+            where buckets.set_hash = ? and resources.node_id != resources.unique_id
+        """
+        return dict(self.engine.rows(query, min(loads, key=lambda load: abs(load[0] - moment))[1]))
 
     def stored(self, table: str, *columns: str) -> list[tuple[Any, ...]]:
         """From completed loads only."""

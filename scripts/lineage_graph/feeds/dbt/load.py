@@ -1,7 +1,7 @@
-"""Load one folder of dbt artifacts into raw."""
+"""Load folders of dbt artifacts into raw."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from lineage_graph.analysis.job import Summary
 from lineage_graph.analysis.schedule import Results, analyse_project
 from lineage_graph.analysis.workers import Workers
 from lineage_graph.feeds.dbt import rows
+from lineage_graph.feeds.dbt.moves import require_same_place
 from lineage_graph.feeds.dbt.project import Project, read_project
 from lineage_graph.hashing import content_hash
 from lineage_graph.progress import say
@@ -20,24 +21,38 @@ from lineage_graph.warehouse.sets import hashed_set
 _LISTED_FAILURES = 5
 
 
-def load_artifacts(folder: Path, destination: Destination, workers: Workers, take_over: bool = False) -> None:
-    project = read_project(folder)
-    for warning in project.warnings():
-        say(warning)
+def load_artifacts(
+    folders: Sequence[Path],
+    destination: Destination,
+    workers: Workers,
+    force: bool = False,
+    namespace: str | None = None,
+) -> None:
+    """Each folder is one load. All are read first, so that a bad file stops them all."""
+    projects: Iterable[Project]
+    if len(folders) == 1:
+        projects = [read_project(folders[0], namespace)]
+    else:  # oldest first, and only one in memory at a time
+        dated = sorted((read_project(folder).observed_at, folder) for folder in folders)
+        projects = (read_project(folder, namespace) for _, folder in dated)
     with connect(destination) as engine:
-        raw = Raw(engine)
-        if not take_over:
-            raw.require_ownership(project.name)
-        summaries = raw.stored("analyses", "analysis_hash", "summary")
-        results = analyse_project(project, workers, {digest: Summary.from_json(text) for digest, text in summaries})
-        _append(project, results, raw)
-    _report(project, results)
+        for project in projects:
+            for warning in project.warnings():
+                say(warning)
+            raw = Raw(engine)
+            if not force:
+                raw.require_ownership(project.name)
+                require_same_place(project, raw)
+            stored = raw.stored("analyses", "analysis_hash", "summary")
+            results = analyse_project(project, workers, {digest: Summary.from_json(text) for digest, text in stored})
+            _append(project, results, raw)
+            _report(project, results)
 
 
 def _append(project: Project, results: Results, raw: Raw) -> None:
     declared = {(each.hash, unique_id): each for unique_id, each in rows.declarations(project).items()}
     catalogued = {
-        (rows.catalog_hash(each), each.unique_id): each for each in project.producers.values() if each.catalog
+        (rows.catalog_hash(each, project), each.unique_id): each for each in project.producers.values() if each.catalog
     }
     resources_set, sets = hashed_set({unique_id: digest for digest, unique_id in declared})
     analyses_set, analysis_sets = hashed_set(results.hashes)
@@ -55,10 +70,10 @@ def _append(project: Project, results: Results, raw: Raw) -> None:
         "sets": ((digest, *member) for digest, members in new_sets for member in members.items()),
         "resources": ((digest, *each.row) for digest, each in resources),
         "owners": ((digest, *owner) for digest, each in resources for owner in each.owners),
-        "analyses": (rows.analysis_row(*each) for each in analyses),
+        "analyses": (rows.analysis_row(*each, project) for each in analyses),
         "columns": chain(
-            (row for each in analyses for row in rows.analysed_columns(*each)),
-            (row for each in tables for row in rows.catalogued_columns(*each)),
+            (row for each in analyses for row in rows.analysed_columns(*each, project)),
+            (row for each in tables for row in rows.catalogued_columns(*each, project)),
         ),
         "edges": chain(
             (row for digest, each in resources for row in each.edges(digest)),
@@ -83,12 +98,13 @@ def _append(project: Project, results: Results, raw: Raw) -> None:
 
 
 def _report(project: Project, results: Results) -> None:
-    models = [each for each in project.resources.values() if each.kind in ("model", "snapshot")]
+    models = [each for each in project.resources.values() if each.is_own_model]
     statuses = Counter(results.summary(each.unique_id).status.replace("_", " ") for each in models)
     unchanged = sum(results.hashes[each.unique_id] not in results.fresh for each in models)
     counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) or "none"
     reused = f"; {unchanged:,} unchanged" if unchanged else ""
-    say(f"Loaded {project.name}: {len(project.resources):,} resources. Models: {counts}{reused}.")
+    loaded = f"{project.name} as of {project.observed_at:%Y-%m-%d %H:%M} UTC"
+    say(f"Loaded {loaded}: {len(project.resources):,} resources. Models: {counts}{reused}.")
     failed = [(uid, summary) for uid in sorted(results.hashes) if (summary := results.summary(uid)).status == "failed"]
     for unique_id, summary in failed[:_LISTED_FAILURES]:
         say(f"  {unique_id} keeps only its table lineage: {summary.reason}.")

@@ -33,15 +33,23 @@ class Project:
     producers: dict[str, Resource]  # by node id: the resource that describes it best
     own_relations: frozenset[str]  # the package's, which stay out of the graph
     artifacts: Artifacts
+    namespace: str | None = None  # of the warehouse it is in, where that is not the graph's own
 
     @property
     def metadata(self) -> Json:
         metadata: Json = self.artifacts.manifest["metadata"]
         return metadata
 
+    def prefix(self, asset_id: str) -> str:
+        """What goes before an asset's id, and its columns', in the graph. Only relations have a namespace."""
+        return f"{self.namespace}/" if self.namespace and asset_id not in self.resources else ""
+
+    def graph_id(self, asset_id: str) -> str:
+        return self.prefix(asset_id) + asset_id
+
     def warnings(self) -> list[str]:
         found = []
-        models = [each for each in self.resources.values() if each.kind == "model" and not each.is_python]
+        models = [each for each in self.resources.values() if each.is_own_model and not each.is_python]
         missing = sum(not each.compiled_sql and not each.is_ephemeral for each in models)
         if missing:
             count = (
@@ -59,7 +67,7 @@ class Project:
         return found
 
 
-def read_project(path: Path) -> Project:
+def read_project(path: Path, namespace: str | None = None) -> Project:
     artifacts = read_artifacts(path)
     adapter = artifacts.manifest["metadata"].get("adapter_type")
     if not isinstance(adapter, str):
@@ -72,7 +80,7 @@ def read_project(path: Path) -> Project:
     producers = {each.node_id: each for each in sorted(resources.values(), key=_precedence, reverse=True)}
     own_relations = frozenset(filter(None, (relation_id(nodes[uid], naming) for uid in own)))
     name = _project_name(artifacts.manifest, nodes)
-    return Project(name, naming, _started_at(artifacts), resources, producers, own_relations, artifacts)
+    return Project(name, naming, _started_at(artifacts), resources, producers, own_relations, artifacts, namespace)
 
 
 def _checked_nodes(artifacts: Artifacts) -> dict[str, Json]:

@@ -42,6 +42,15 @@ class Resource:
         return self.config.get("materialized") == "ephemeral"
 
     @property
+    def is_foreign(self) -> bool:
+        """Another project's model, of which a manifest holds only the name."""
+        return self.kind == "model" and self.node.get("original_file_path") == ""
+
+    @property
+    def is_own_model(self) -> bool:
+        return self.kind in ("model", "snapshot") and not self.is_foreign
+
+    @property
     def is_python(self) -> bool:
         return self.node.get("language") == "python"
 

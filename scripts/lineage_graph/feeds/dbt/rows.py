@@ -1,6 +1,7 @@
 """A project as rows of the raw tables, in the column order of models/raw/_raw.yml."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from lineage_graph.analysis.job import Analysis
@@ -11,6 +12,8 @@ from lineage_graph.hashing import content_hash
 from lineage_graph.warehouse.raw import Row
 
 MAX_DESCRIPTION = 4000
+# These write run_results.json too, where "success" does not mean built.
+_BUILDS_NOTHING = ("compile", "generate", "docs", "run-operation", "show", "parse", "list")
 
 
 class Declaration(NamedTuple):
@@ -34,28 +37,28 @@ def declarations(project: Project) -> dict[str, Declaration]:
     groups = {group["name"]: group for group in (project.artifacts.manifest.get("groups") or {}).values()}
     return {
         unique_id: Declaration(
-            each.node_id,
-            _resource_row(each),
-            sorted({parent.node_id for parent in each.parents} - {each.node_id}),
+            project.graph_id(each.node_id),
+            _resource_row(each, project),
+            sorted({project.graph_id(parent.node_id) for parent in each.parents if parent.node_id != each.node_id}),
             owners(each, groups),
         )
         for unique_id, each in project.resources.items()
     }
 
 
-def _resource_row(resource: Resource) -> Row:
+def _resource_row(resource: Resource, project: Project) -> Row:
     node = resource.node
     exposure = node if resource.kind == "exposure" else {}
     return (
         resource.unique_id,
-        resource.node_id,
+        project.graph_id(resource.node_id),
         resource.kind,
         node["name"],
         resource.full_name,
         node.get("package_name"),
         node.get("version") in (None, "") or str(node["version"]) == str(node.get("latest_version")),
         resource.config.get("materialized") if resource.kind == "model" else None,
-        node.get("original_file_path"),
+        node.get("original_file_path") or None,
         (node.get("description") or "")[:MAX_DESCRIPTION] or None,
         resource.code_hash,
         exposure.get("type"),
@@ -65,52 +68,50 @@ def _resource_row(resource: Resource) -> Row:
     )
 
 
-def analysis_row(digest: str, resource: Resource, analysis: Analysis) -> Row:
+def analysis_row(digest: str, resource: Resource, analysis: Analysis, project: Project) -> Row:
     summary = analysis.summary
-    identity = digest, resource.unique_id, resource.node_id, resource.code_hash, analysis.sql_hash
+    identity = digest, resource.unique_id, project.graph_id(resource.node_id), resource.code_hash, analysis.sql_hash
     return (*identity, summary.status, summary.reason, analysis.shortfall, summary.to_json())
 
 
-def analysed_columns(digest: str, resource: Resource, analysis: Analysis) -> Iterator[Row]:
+def analysed_columns(digest: str, resource: Resource, analysis: Analysis, project: Project) -> Iterator[Row]:
+    asset_id = project.graph_id(resource.node_id)
     for name, expression, logic_hash, evidence in analysis.columns:
-        yield digest, resource.node_id, f"{resource.node_id}.{name}", None, expression, logic_hash, evidence
+        yield digest, asset_id, f"{asset_id}.{name}", None, expression, logic_hash, evidence
 
 
 def analysed_edges(digest: str, resource: Resource, analysis: Analysis, project: Project) -> Iterator[Row]:
     parents = {parent.node_id for parent in resource.parents} - {resource.node_id}
-    for edge in analysis.edges:
-        if edge.from_asset_id not in project.own_relations:
-            yield digest, *edge, edge.from_asset_id in parents
+    ours = project.prefix(resource.node_id)
+    for asset_id, from_id, to_id, *attributes in analysis.edges:
+        if asset_id not in project.own_relations:
+            theirs = project.prefix(asset_id)
+            yield digest, theirs + asset_id, theirs + from_id, ours + to_id, *attributes, asset_id in parents
 
 
-def catalog_hash(resource: Resource) -> str:
-    return content_hash(["catalog", resource.unique_id, resource.node_id, *sorted(resource.catalog, key=str)])
+def catalog_hash(resource: Resource, project: Project) -> str:
+    return content_hash(["catalog", resource.unique_id, project.graph_id(resource.node_id), *resource.catalog])
 
 
-def catalogued_columns(digest: str, resource: Resource) -> Iterator[Row]:
+def catalogued_columns(digest: str, resource: Resource, project: Project) -> Iterator[Row]:
+    asset_id = project.graph_id(resource.node_id)
     for name, data_type in resource.catalog:
-        yield digest, resource.node_id, f"{resource.node_id}.{name}", data_type, None, None, "observed"
+        yield digest, asset_id, f"{asset_id}.{name}", data_type, None, None, "observed"
 
 
 def results(project: Project) -> list[Row]:
     """Without their hash. Messages are left out, since they may quote data."""
-    run = project.artifacts.run_results or {}
-    command = (run.get("args") or {}).get("which")
-    found = [(command, result) for result in run.get("results", ())]
-    found += [("source freshness", result) for result in (project.artifacts.freshness or {}).get("results", ())]
+    run = project.artifacts.run_results
+    is_build = run and (run.get("args") or {}).get("which") not in _BUILDS_NOTHING
     return [
-        (
-            result["unique_id"],
-            command,
-            result.get("status"),
-            _completed_at(result),
-            timestamp(result.get("max_loaded_at")),
-        )
-        for command, result in found
-        if isinstance(result, dict) and result.get("unique_id") in project.resources
+        (each["unique_id"], each.get("status"), _completed_at(each, file) or project.observed_at)
+        for file in filter(None, (run if is_build else None, project.artifacts.freshness))
+        for each in file["results"]
+        if isinstance(each, dict) and each.get("unique_id") in project.resources
     ]
 
 
-def _completed_at(result: Json) -> object:
+def _completed_at(result: Json, file: Json) -> datetime | None:
+    """What was skipped has no time of its own."""
     moments = [result.get("snapshotted_at"), *(step.get("completed_at") for step in result.get("timing") or ())]
-    return max(filter(None, map(timestamp, moments)), default=None)
+    return max(filter(None, map(timestamp, moments)), default=None) or timestamp(file["metadata"].get("generated_at"))

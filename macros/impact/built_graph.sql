@@ -1,0 +1,36 @@
+{#
+    The graph that a report reads: its relations by short name, and the CTEs that ask() puts before each query.
+    Refuses a half-built graph.
+#}
+{% macro built_graph() %}
+    {% set schema = lineage_graph.graph_location().schema %}
+    {% if not lineage_graph.is_built('lineage_builds') %}
+        {% do lineage_graph.fail('No graph has been built in ' ~ schema ~ '. Run `dbt run` or `lineage refresh`, '
+            ~ 'or point the lineage_schema setting at an existing graph.') %}
+    {% endif %}
+    {% do lineage_graph.stored_format() %}
+    {% set names = graph.nodes.values()
+        | selectattr('package_name', 'eq', 'lineage_graph') | selectattr('resource_type', 'eq', 'model')
+        | map(attribute='name') | list %}
+    {% set covered = lineage_graph.loads_covered_by(names) %}
+    {% if covered is none %}
+        {% do lineage_graph.fail('The graph in ' ~ schema ~ ' is half built, so its answers could be wrong. '
+            ~ 'Run `dbt run --select tag:lineage` or `lineage refresh`.') %}
+    {% endif %}
+    {% set loads = run_query('select count(*) from ' ~ lineage_graph.raw_table('loads')).rows[0][0] %}
+    {% set tables = {'waiting_loads': loads | int - covered, 'as_of': none, 'ctes': []} %}
+    {% for name in names %}
+        {% do tables.update({name.replace('lineage_', '', 1): lineage_graph.graph_relation(name)}) %}
+    {% endfor %}
+    {{ return(tables) }}
+{% endmacro %}
+
+
+{% macro ask(tables, query, order_by=none) %}
+    {% set whole %}
+        {{ 'with ' ~ tables.ctes | join(',\n') if tables.ctes }}
+        select * from ({{ query }}) as answer
+        {{ 'order by ' ~ order_by if order_by }}
+    {% endset %}
+    {{ return(lineage_graph.fetch(whole)) }}
+{% endmacro %}

@@ -1,0 +1,9 @@
+{# In hours. The var is one number, or a mapping from feeds to numbers. #}
+{% macro allowed_age(feed) %}
+    {% set setting = var('lineage_max_age_hours', 48) %}
+    {% set hours = setting.get(feed, 48) if setting is mapping else setting %}
+    {% if not modules.re.fullmatch('[0-9]{1,7}', hours | string) %}
+        {% do lineage_graph.fail('lineage_max_age_hours must be a whole number of hours, not ' ~ hours ~ '.') %}
+    {% endif %}
+    {{ return(hours | int) }}
+{% endmacro %}

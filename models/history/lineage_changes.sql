@@ -1,0 +1,131 @@
+-- One row per change to an asset, a column or an edge.
+{{ config(materialized='lineage_view') }}
+
+with versions as (
+    select
+        node_id,
+        cast(null as varchar) as from_node_id,
+        cast(null as varchar) as edge_type,
+        case when node_type = 'column' then 'column' else 'asset' end as subject,
+        coalesce(parent_node_id, node_id) as asset_id,
+        project,
+        data_type,
+        expression,
+        logic_hash,
+        valid_from,
+        valid_to
+    from {{ ref('lineage_nodes_history') }}
+
+    union all
+
+    select
+        to_node_id as node_id,
+        from_node_id,
+        edge_type,
+        'edge' as subject,
+        to_asset_id as asset_id,
+        project,
+        null as data_type,
+        null as expression,
+        null as logic_hash,
+        valid_from,
+        valid_to
+    from {{ ref('lineage_links_history') }}
+    where edge_type != 'reads'
+),
+
+{% set in_order = 'over (partition by asset_id, node_id, from_node_id, edge_type order by valid_from)' %}
+
+neighbours as (
+    select
+        *,
+        coalesce(lag(valid_to) {{ in_order }} = valid_from, false) as continues,
+        coalesce(lead(valid_from) {{ in_order }} = valid_to, false) as is_continued,
+        lag(data_type) {{ in_order }} as old_type,
+        lag(expression) {{ in_order }} as old_expression,
+        lag(logic_hash) {{ in_order }} as old_hash
+    from versions
+),
+
+kinds as (
+    select 'added' as change
+    union all
+    select 'removed' as change
+    union all
+    select 'retyped' as change
+    union all
+    select 'redefined' as change
+),
+
+-- A type or an expression that merely becomes known is no change: comparing with null gives null.
+node_and_edge_changes as (
+    select
+        case when kinds.change = 'removed' then neighbours.valid_to else neighbours.valid_from end as changed_at,
+        kinds.change,
+        neighbours.subject,
+        neighbours.node_id,
+        neighbours.asset_id,
+        neighbours.from_node_id,
+        neighbours.edge_type,
+        case kinds.change when 'retyped' then neighbours.old_type when 'redefined' then neighbours.old_expression end
+            as old_value,
+        case kinds.change when 'retyped' then neighbours.data_type when 'redefined' then neighbours.expression end
+            as new_value,
+        neighbours.project
+    from neighbours
+    cross join kinds
+    where
+        case kinds.change
+            when 'added' then not neighbours.continues
+            when 'removed' then neighbours.valid_to is not null and not neighbours.is_continued
+            when 'retyped' then neighbours.continues and neighbours.old_type != neighbours.data_type
+            else neighbours.continues and neighbours.old_hash != neighbours.logic_hash
+        end
+),
+
+model_versions as (
+    select
+        node_id,
+        project,
+        valid_from,
+        sql_hash != lag(sql_hash) over (partition by project, unique_id order by valid_from)
+        and valid_from = lag(valid_to) over (partition by project, unique_id order by valid_from) as is_redefined
+    from {{ ref('lineage_resource_history') }}
+    where node_type in ('model', 'snapshot')
+),
+
+all_changes as (
+    select * from node_and_edge_changes
+
+    union all
+
+    select
+        valid_from as changed_at,
+        'redefined' as change,
+        'asset' as subject,
+        node_id,
+        node_id as asset_id,
+        null as from_node_id,
+        null as edge_type,
+        null as old_value,
+        null as new_value,
+        project
+    from model_versions
+    where is_redefined
+),
+
+first_loads as (
+    {% for content in ['resources_set', 'analyses_set', 'catalog_set'] %}
+        select min(observed_at) as observed_at
+        from {{ ref('lineage_loads') }}
+        where {{ content }} is not null
+        group by project
+        {{ 'union' if not loop.last }}
+    {% endfor %}
+)
+
+select
+    all_changes.*,
+    all_changes.change = 'added' and first_loads.observed_at is not null as is_baseline
+from all_changes
+left join first_loads on all_changes.changed_at = first_loads.observed_at
