@@ -3,6 +3,8 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest
 ARTIFACTS ?=
 
+# Without bytecode, each start of dbt compiles it again.
+unexport PYTHONDONTWRITEBYTECODE
 export DO_NOT_TRACK := 1
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 

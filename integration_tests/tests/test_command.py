@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -83,25 +84,37 @@ def test_broken_yaml_is_not_quoted(artifacts, tmp_path, options):
 
 def test_wrong_options(artifacts, tmp_path):
     with_profile(tmp_path, type="duckdb", path="graph.duckdb")
+    assert "Rename" in refusal("load", artifacts, "--duckdb", "main.duckdb")
     assert "no profiles.yml" in refusal("load", artifacts, "--profiles-dir", artifacts)
     assert "'nope'" in refusal("load", artifacts, "--target", "nope")
     assert "SCHEMA or DATABASE.SCHEMA" in refusal("load", artifacts, "--schema", "a; drop")
     assert "not a DuckDB database" in refusal("load", artifacts, "--duckdb", artifacts / "catalog.json")
 
 
-def test_a_locked_file(artifacts):
-    hold = "import duckdb; db = duckdb.connect('graph.duckdb'); print(flush=True); input()"
+def test_the_projects_own_profile_is_never_swapped_for_another(artifacts, tmp_path):
+    with_profile(tmp_path, type="duckdb", path="graph.duckdb")
+    (tmp_path / "dbt_project.yml").write_text("profile: missing")
+    assert "missing" in refusal("load", artifacts)
+
+
+@contextmanager
+def held_open(arguments):
+    hold = f"import duckdb; db = duckdb.connect({arguments}); print(flush=True); input()"
     with subprocess.Popen([sys.executable, "-c", hold], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         holder.stdout.readline()
-        message = refusal("load", artifacts, "--duckdb", "graph.duckdb")
-        holder.communicate(b"\n")
-    assert "locked by another process" in message
+        yield
+
+
+def test_a_locked_file(artifacts):
+    with held_open("'graph.duckdb'"):
+        assert "locked by another process" in refusal("load", artifacts, "--duckdb", "graph.duckdb")
 
 
 def test_the_schema_setting_and_an_awkward_file_name(artifacts, monkeypatch):
     monkeypatch.setenv("DBT_LINEAGE_SCHEMA", "Meta")
     assert "my graph-1.meta." in lineage("refresh", artifacts, "--duckdb", "my graph-1.v2.duckdb").err
-    assert "stg  [breaks]" in lineage("impact", "raw.src", "--duckdb", "my graph-1.v2.duckdb").out
+    with held_open("'my graph-1.v2.duckdb', read_only=True"):
+        assert "stg  [breaks]" in lineage("impact", "raw.src", "--duckdb", "my graph-1.v2.duckdb").out
     assert "No graph has been built in other" in refusal(
         "impact", "stg", "--duckdb", "my graph-1.v2.duckdb", "--schema", "other"
     )

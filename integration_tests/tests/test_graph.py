@@ -137,6 +137,12 @@ def test_everything_below_a_break_is_blocked_whatever_its_verdict(public):
     assert set(blocked) == {"r_after", "r_total", "r_b", "r_board"}
 
 
+def test_an_incremental_model_may_break_on_its_own_column(graph):
+    report = graph.impact("r_fixed.a")
+    assert verdicts(report) == {"r_fixed": "may_break"}
+    assert "full refresh" in report["blind_spots"][0]["reason"]
+
+
 def test_a_hard_coded_name_is_a_parsed_edge(public):
     edges = (e for e in public["lineage_edges"] if e["to_node_id"] == "db.s.s_hard" and e["edge_type"] == "depends_on")
     assert {e["from_node_id"]: e["evidence"] for e in edges} == {"db.s.s_pass": "parsed", "db.legacy.lookup": "parsed"}

@@ -53,6 +53,7 @@ def test_another_target_and_an_empty_run_change_nothing(host):
     assert "belongs to target prod" in host.dbt("run", *PACKAGE, "--target", "dev", "--full-refresh").log
     refused = host.warehouse.lineage("load", host.target, "--target", "dev", "--schema", host.warehouse.graph_schema)
     assert (refused.code, "belongs to target prod" in refused.err) == (2, True)
+    assert host.warehouse.lineage("refresh", "--target", "dev", "--schema", host.warehouse.graph_schema).code == 2
     host.dbt("run", *PACKAGE, "--empty")
     assert verdicts(host.impact("a", "--target", "dev")) == {"b": "breaks"}
     assert state(host) == before

@@ -29,12 +29,14 @@ def edition(number):
     p.select("uncompiled", "select a from {src}")
     p.select("edited", "select a from {src}" if number < 4 else "select a, c from {src}")
     p.select("unparsable", "select a from {src}")
+    p.select("macro_user", "select a from {src}")["raw_code"] = "select {{ pick() }}"
+    p.manifest["macros"] = {"pick": {"name": "pick", "macro_sql": "a" if number < 4 else "b"}}
     incremental = p.select("incremental", "select id, a from {src}", materialized="incremental")
     incremental["raw_code"] = BRANCH
     if number in (2, 3):
         incremental["compiled_code"] += ' where b > (select 5 from "db"."s"."incremental")'
     if number > 1:
-        p.uncompile("uncompiled", "edited")
+        p.uncompile("uncompiled", "edited", "macro_user")
     if number == 4:
         p.node("unparsable")["compiled_code"] += " where ("  # by way of a macro: its file is the same
     return p
@@ -113,16 +115,10 @@ def test_what_vanishes_is_closed_and_what_returns_opens_a_new_row(public):
 
 
 def test_out_of_date_lineage_still_breaks_and_may_break_on_any_other_column(graph, public):
-    assert {row["name"] for row in public["lineage_coverage"] if row["gap"] == "out_of_date"} == {
-        "edited",
-        "unparsable",
-    }
+    out_of_date = {"edited", "unparsable", "macro_user"}
+    assert {row["name"] for row in public["lineage_coverage"] if row["gap"] == "out_of_date"} == out_of_date
     assert verdicts(graph.impact("raw.src.a"))["edited"] == "breaks"
-    assert verdicts(graph.impact("raw.src.b")) == {
-        "incremental": "breaks",
-        "edited": "may_break",
-        "unparsable": "may_break",
-    }
+    assert verdicts(graph.impact("raw.src.b")) == {"incremental": "breaks", **dict.fromkeys(out_of_date, "may_break")}
 
 
 def test_an_edge_says_when_it_was_last_seen(public):

@@ -57,6 +57,16 @@ def test_a_move_of_a_whole_project_is_refused_unless_forced(warehouse):
     assert warehouse.rows("select count(*) from {g}.lineage_raw_loads") == [(2,)]
 
 
+@pytest.mark.engines("duckdb")
+def test_a_renamed_project_is_not_vouched_for_by_its_old_self(warehouse):
+    renamed = Sketch("renamed", generated_at=day(2))
+    renamed.table("events", "id kind")
+    renamed.select("private", "select id, kind from {events}")
+    renamed.uncompile()
+    warehouse.run("refresh", core().saved(warehouse.folder / "old"), renamed.saved(warehouse.folder / "new"))
+    assert verdicts(warehouse.impact("db.s.events.kind"))["private"] == "may_break"
+
+
 def test_a_retired_project_leaves_the_graph_but_not_its_history(graph):
     assert "It has: core, elsewhere, sales." in graph.lineage("retire", "sails").err
     graph.run("retire", "sales")

@@ -12,6 +12,7 @@ RAW = ("sets", "resources", "owners", "edges")
 OWN_TO_A_BUILD = (
     *BUILD_TIMES,
     "data_through",
+    "changed_at",
     "valid_from",
     "valid_to",
     "last_seen_at",

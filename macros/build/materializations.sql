@@ -21,8 +21,8 @@
         {% do lineage_graph.prepare_raw_tables() %}
         {% if lineage_graph.has_host() %}
             {% do lineage_graph.record_host() %}
+            {% do adapter.commit() %}
         {% endif %}
-        {% do adapter.commit() %}
     {% endif %}
     {% if not may_write or lineage_graph.only_appends() %}
         {% do lineage_graph.leave_alone(relation, owner, is_first) %}
@@ -59,5 +59,5 @@
         {% do lineage_graph.create_if_missing(relation.incorporate(type='table'), model.columns.values()) %}
         {% do adapter.commit() %}
     {% endif %}
-    {% call noop_statement('main', 'LEFT ALONE') %}-- This run does not change the graph.{% endcall %}
+    {% call noop_statement('main', 'skipped: the graph is left alone') %}-- This run does not change the graph.{% endcall %}
 {% endmacro %}

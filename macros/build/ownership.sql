@@ -13,8 +13,7 @@
 
 {# The target that owns the graph, where that is not this one. #}
 {% macro other_owner() %}
-    {% if not lineage_graph.has_host() or var('lineage_force', false) | string | lower == 'true'
-        or not lineage_graph.is_built('lineage_raw_loads') %}
+    {% if not lineage_graph.has_host() or lineage_graph.is_on('lineage_force') or not lineage_graph.is_built('lineage_raw_loads') %}
         {{ return(none) }}
     {% endif %}
     {% set query %}
@@ -31,7 +30,7 @@
 
 {# Where projects share a graph, one builds it and the others only append to raw. #}
 {% macro only_appends() %}
-    {{ return(lineage_graph.has_host() and var('lineage_build', true) | string | lower == 'false') }}
+    {{ return(lineage_graph.has_host() and not lineage_graph.is_on('lineage_build', true)) }}
 {% endmacro %}
 
 

@@ -43,5 +43,5 @@
 {%- endmacro %}
 
 {% macro snowflake__listed(expression) -%}
-    listagg({{ expression }}, ', ') within group (order by {{ expression }})
+    nullif(listagg({{ expression }}, ', ') within group (order by {{ expression }}), '')
 {%- endmacro %}

@@ -33,7 +33,7 @@
         {{ lineage_graph.weakness_of('link.evidence') }} as weakness,
         link.is_star,
         link.drop_group,
-        link.edge_type = 'depends_on' and known.detail is null as is_opaque,
+        link.edge_type = 'depends_on' and coalesce(known.detail, 'unknown') = 'unknown' as is_opaque,
         link.edge_type = 'depends_on' and source_node.is_ephemeral and coalesce(known.detail, '') != 'unused'
             as is_inlined
     from {{ links }} as link

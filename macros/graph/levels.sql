@@ -4,7 +4,7 @@
 #}
 
 {% macro goes_by_levels() %}
-    {{ return(target.type == 'snowflake' or var('lineage_by_levels', false)) }}
+    {{ return(target.type == 'snowflake' or lineage_graph.is_on('lineage_by_levels')) }}
 {% endmacro %}
 
 

@@ -57,7 +57,7 @@
         'impacts': impacts,
         'beyond_depth': rows | length - impacts | length,
         'notify': lineage_graph.people_to_notify(rows, tables),
-        'blind_spots': lineage_graph.blind_spots(root, rows, request, tables),
+        'blind_spots': lineage_graph.blind_spots(root, rows, feeds, request, tables),
         'feeds': feeds,
         'gate': lineage_graph.gate(request.fail_on, rows, feeds, tables) if request.fail_on else none,
     }) }}

@@ -120,7 +120,7 @@
         {% do by_reason.setdefault(spot.reason, []).extend([spot.name] if spot.name else []) %}
     {% endfor %}
     {% for reason, names in by_reason.items() %}
-        {% do lines.append('  ' ~ (lineage_graph.first_few(names) ~ ': ' ~ reason if names else reason[0] | upper ~ reason[1:]) ~ '.') %}
+        {% do lines.append('  ' ~ (lineage_graph.first_few(names | unique | list) ~ ': ' ~ reason if names else reason[0] | upper ~ reason[1:]) ~ '.') %}
     {% endfor %}
     {{ return(lines) }}
 {% endmacro %}

@@ -53,7 +53,10 @@
 
     hits as (
         select
-            root_key, asset_key, origin_key, verdict, verdict + 3 as verdict_below, hops, weakness, via_key
+            root_key, asset_key, origin_key, verdict,
+            -- An incremental model's doubt about its own column ends with a full refresh, and so goes no further.
+            case when verdict = 1 or detail != 'incremental' then verdict + 3 end as verdict_below,
+            hops, weakness, via_key
         from ({{ lineage_graph.unmet_requirements('lost', inline_closure) }}) as unmet
 
         union all

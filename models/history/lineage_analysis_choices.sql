@@ -10,6 +10,7 @@ with attempts as (
         analyses.node_id,
         analyses.code_hash,
         analyses.sql_hash,
+        analyses.macro_hash,
         analyses.status,
         analyses.reason,
         analyses.shortfall,
@@ -95,8 +96,9 @@ select
     resolved.from_load,
     coalesce(last_read.believed_hash, resolved.analysis_hash) as analysis_hash,
     coalesce(last_read.to_load, resolved.to_load) as seen_before_load,
-    -- A macro can change the SQL and leave code_hash alone; a failure to parse may be the only sign.
-    coalesce(resolved.last_failed_load > resolved.last_read_load, false) as has_failed_since,
+    -- A macro or a var can change the SQL and leave code_hash alone.
+    coalesce(resolved.last_failed_load > resolved.last_read_load or resolved.macro_hash != last_read.macro_hash, false)
+        as has_changed_since,
     case when resolved.status = 'failed' then resolved.reason end as failure
 from resolved
 left join resolved as last_read

@@ -35,7 +35,36 @@ parsed as (
         and (edges.edge_type != 'reads' or resources.analysis_status != 'out_of_date')
 ),
 
+-- Two projects may build one relation, as after a rename. What one has not read, the other cannot vouch for.
+unread as (
+    select
+        declared.content_hash,
+        declared.from_asset_id,
+        declared.from_node_id,
+        declared.to_node_id,
+        'reads' as edge_type,
+        'unknown' as detail,
+        'inferred' as evidence,
+        declared.is_star,
+        declared.drop_group,
+        declared.is_via_ref,
+        declared.project,
+        declared.to_asset_id,
+        declared.feed,
+        declared.valid_from,
+        declared.valid_to
+    from declared
+    inner join {{ ref('lineage_resource_history') }} as resources
+        on
+            declared.content_hash = resources.resource_hash
+            and declared.project = resources.project
+            and declared.valid_from = resources.valid_from
+    where coalesce(resources.analysis_status, '') not in ('parsed', 'partial')
+),
+
 claims as (
+    select *, -1 as precedence from unread
+    union all
     select *, {{ lineage_graph.weakness_of('evidence') }} as precedence from declared
     union all
     select *, {{ lineage_graph.weakness_of('evidence') }} as precedence from parsed

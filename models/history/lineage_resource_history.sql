@@ -64,7 +64,7 @@ select
     periods.valid_to,
     case
         when analyses.status in ('failed', 'not_compiled') then analyses.status
-        when choices.has_failed_since or analyses.code_hash != resources.code_hash then 'out_of_date'
+        when choices.has_changed_since or analyses.code_hash != resources.code_hash then 'out_of_date'
         else analyses.status
     end as analysis_status,
     -- Where several resources name one relation, its producer describes it.

@@ -83,6 +83,7 @@ sources:
           - {name: node_id, data_type: varchar, description: Its node at the time.}
           - {name: code_hash, data_type: varchar, description: "The resource's code_hash at the time."}
           - {name: sql_hash, data_type: varchar, description: The hash of the compiled SQL.}
+          - {name: macro_hash, data_type: varchar, description: The hash of the macros that its code calls.}
           - {name: status, data_type: varchar, description: "parsed, partial, python, not_compiled or failed."}
           - {name: reason, data_type: varchar, description: Why it is not parsed.}
           - {name: shortfall, data_type: varchar, description: "What a fuller compile would add: inputs (their columns) or incremental (that branch)."}
@@ -110,7 +111,7 @@ sources:
           - {name: from_asset_id, data_type: varchar, description: "The asset that from_node_id is, or is a column of."}
           - {name: from_node_id, data_type: varchar, description: The upstream node.}
           - {name: to_node_id, data_type: varchar, description: The downstream node.}
-          - {name: edge_type, data_type: varchar, description: "As in lineage_edges, or reads: all columns that it uses of this input are known."}
+          - {name: edge_type, data_type: varchar, description: "As in lineage_edges, or reads: which columns it uses of this input is known."}
           - {name: detail, data_type: varchar, description: As in lineage_edges.}
           - {name: evidence, data_type: varchar, description: As in lineage_edges.}
           - {name: is_star, data_type: boolean, description: As in lineage_edges.}

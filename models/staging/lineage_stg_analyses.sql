@@ -5,6 +5,7 @@ select distinct
     node_id,
     code_hash,
     sql_hash,
+    macro_hash,
     status,
     reason,
     shortfall

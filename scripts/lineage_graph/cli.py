@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -139,7 +140,7 @@ def refresh(**options: Any) -> None:
         _load(**options)
     from lineage_graph.warehouse.bundled import build_graph
 
-    build_graph(options["destination"])
+    build_graph(options["destination"], options["force"])
 
 
 @lineage.command()
@@ -158,7 +159,7 @@ def impact(destination: "Destination", **arguments: Any) -> None:
     """
     from lineage_graph.warehouse.bundled import run_macro
 
-    run_macro(destination, "impact", arguments, click.echo)
+    run_macro(replace(destination, read_only=True), "impact", arguments, click.echo)
 
 
 @lineage.command()

@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from lineage_graph.analysis.workers import Workers
@@ -28,7 +29,7 @@ def run_demo(folder: Path, write: Callable[[str], object]) -> None:
     with Workers() as workers:
         load_artifacts([folder / "target"], destination, workers)
     run_dbt(["run", "--select", "tag:lineage", "--no-write-json"], folder, folder, {})
-    run_macro(destination, "impact", {"select": _QUESTION}, write)
+    run_macro(replace(destination, read_only=True), "impact", {"select": _QUESTION}, write)
     say(f"\nAsk more with: lineage impact NAME --profiles-dir {folder}")
 
 

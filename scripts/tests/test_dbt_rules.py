@@ -29,7 +29,8 @@ def test_the_branch_that_was_not_compiled_may_need_its_columns(p, compiled, cert
     p.select("inc", f"select id, a from {{src}} where {compiled}", materialized="incremental")["raw_code"] = INCREMENTAL
     analysed = Analysed(p)
     assert set(analysed.edges("inc", "required")) == {"src.id", "src.a", f"src.{certain}"}
-    assert analysed.edges("inc", "required", "inferred") == {f"src.{guessed}": "uncompiled branch"}
+    guesses = {f"src.{guessed}": "uncompiled branch", "inc.id": "incremental", "inc.a": "incremental"}
+    assert analysed.edges("inc", "required", "inferred") == guesses
     assert analysed["inc"].shortfall == ("incremental" if certain == "b" else None)
 
 
@@ -54,6 +55,67 @@ def test_a_unique_key_is_required_and_decides_rows(p, key):
 def test_a_hook_may_need_the_columns_it_names(p):
     p.select("mart", "select * from {src}", **{"post-hook": [{"sql": "create index on {{ this }} (seen)"}]})
     assert Analysed(p).edges("mart", "required", "inferred") == {"mart.seen": "hook", "src.seen": "hook"}
+
+
+def with_macro(p, name, body):
+    p.manifest.setdefault("macros", {})[name] = {
+        "name": name,
+        "macro_sql": f"{{% macro {name}() %}}{body}{{% endmacro %}}",
+    }
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "{{ only_new() }}",
+        "{% if is_incremental() %} where {{ column() }} > 0 {% endif %}",
+        "{% set name = 'seen' %}{% if is_incremental() %} where {{ name }} > 0 {% endif %}",
+    ],
+)
+def test_an_uncompiled_branch_may_name_its_column_through_jinja(p, code):
+    with_macro(p, "column", "{{ return('seen') }}")
+    with_macro(p, "only_new", "{% if is_incremental() %} where seen > 0 {% endif %}")
+    model = p.select("inc", "select id from {src}", materialized="incremental", on_schema_change="sync_all_columns")
+    model["raw_code"] = "select id from {{ ref('src') }} " + code
+    analysed = Analysed(p)
+    assert analysed.edges("inc", "required", "inferred") == {"src.seen": "uncompiled branch"}
+    assert analysed["inc"].shortfall == "incremental"
+
+
+def test_a_hook_may_use_a_macro_or_another_table(p):
+    with_macro(p, "audit", "insert into log select a from s.src")
+    p.select("mart", "select 1 as one", **{"post-hook": [{"sql": "{{ audit() }}"}]})
+    analysed = Analysed(p)
+    assert analysed.edges("mart", "required", "inferred") == {"src.a": "hook"}
+    assert analysed.edges("mart", "depends_on", "inferred") == {"src": "hook"}
+
+
+def test_a_microbatch_needs_its_parents_event_time(p):
+    p.node("src")["config"]["event_time"] = "seen"
+    p.select(
+        "batches",
+        "select id, a from {src}",
+        materialized="incremental",
+        incremental_strategy="microbatch",
+        event_time="a",
+    )
+    analysed = Analysed(p)
+    assert set(analysed.edges("batches", "required")) == {"src.id", "src.a", "src.seen", "batches.a"}
+    assert set(analysed.edges("batches", "rows")) == {"src.seen", "src.a"}
+
+
+def test_a_unit_test_may_need_the_columns_of_its_fixtures(p):
+    p.select("mart", "select id from {src}")
+    fixtures = {"given": [{"input": "source('raw', 'src')", "rows": [{"id": 1, "b": 2}]}], "expect": {"rows": "id\n1"}}
+    p.resource("unit_tests", "unit_test", "works", ["mart"], **fixtures)
+    assert Analysed(p).edges("mart", "required", "inferred") == {"src.b": "unit test", "mart.id": "unit test"}
+
+
+def test_a_test_that_only_inspects_its_table_needs_only_its_column(p):
+    metadata = {"name": "expect_column_to_exist", "kwargs": {"column_name": "a"}}
+    p.resource("nodes", "test", "exists", ["src"], test_metadata=metadata, compiled_code="select 1 where false")
+    analysed = Analysed(p)
+    assert (set(analysed.edges("exists", "required")), set(analysed.edges("exists", "reads"))) == ({"src.a"}, {"src"})
 
 
 def test_a_snapshot_adds_its_columns(p):

@@ -8,7 +8,7 @@ MAX_BYTES = 500_000  # half of Snowflake's limit
 # Each has a page under docs.snowflake.com/en/sql-reference/functions/.
 _FUNCTIONS = """
     abs cast chr coalesce convert_timezone count current_timestamp datediff greatest lag last_value lead least length
-    listagg lower max md5 min rank replace right row_number substr sum
+    listagg lower max md5 min nullif rank replace right row_number substr sum
 """
 FUNCTIONS = frozenset(_FUNCTIONS.split())
 AGGREGATES = frozenset({"count", "listagg", "max", "min", "sum"})

@@ -56,7 +56,7 @@ def _analyse_sql(job: Job, sql: str, with_definitions: bool) -> Analysis:
     summary = Summary(status, reason, _schema(output, job), inputs.discovered(edges.needs))
     columns = _columns(output, Definitions(context) if with_definitions else None) if job.has_columns else []
     sql_hash = _spelling_free_hash(sql) if with_definitions else None
-    return Analysis(summary, columns, edges.edges, sql_hash, _shortfall(job, summary, edges))
+    return Analysis(summary, columns, edges.edges, sql_hash, job.macro_hash, _shortfall(job, summary, edges))
 
 
 def _spelling_free_hash(sql: str) -> str:

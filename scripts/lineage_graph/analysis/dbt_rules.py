@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from lineage_graph.analysis.edges import EdgeList
 from lineage_graph.analysis.inputs import Inputs
-from lineage_graph.analysis.job import Job
+from lineage_graph.analysis.job import ANY_TABLE, Job, Use
 from lineage_graph.names import unquote
 from lineage_graph.sql.relation import (
     ANY_COLUMN,
@@ -25,33 +25,39 @@ _WORDS = re.compile(r'"((?:[^"\n]|"")+)"|`([^`\n]+)`|([\w$]+)')
 
 
 def apply_rules(job: Job, output: Relation, inputs: Inputs, edges: EdgeList, context: Context) -> None:
-    rules, naming, needs = job.rules, context.naming, edges.needs
-
-    def require_own(fields: Iterable[Field], detail: str, evidence: str = "parsed") -> None:
-        """The model fails without its own column, and so without what `*` carried into it."""
-        for each in fields:
-            edges.require([Column(job.node_id, each.name), *each.through], detail, evidence)
-
+    rules, needs = job.rules, edges.needs
     if job.node_id in needs.tables:
         read_back = {column.name for column in needs.named | needs.positional if column.table == job.node_id}
-        require_own((each for each in output.fields if each.name in read_back), "name")
-    require_own(named_in(rules.keys, output), "key")
-    require_own((each for name in rules.contract if (each := context.find(output, naming.key(name)))), "contract")
-    require_own(named_in([rules.hooks], output), "hook", "inferred")
-    for each in named_in(rules.row_keys, output):
-        merge(output.rows, each.sources, GROUP)
+        _require_own((each for each in output.fields if each.name in read_back), "name", "parsed", edges)
+    contracted = (context.find(output, context.naming.key(name)) for name in rules.contract)
+    _require_own(filter(None, contracted), "contract", "parsed", edges)
+    tables = {each.node_id: inputs.relation(each) for _, each in job.inputs if rules.uses} | {job.node_id: output}
+    for use in rules.uses:
+        for node_id, relation in tables.items():
+            if use.table in (node_id, ANY_TABLE):
+                _apply_use(use, named_in([use.text], relation), relation is output, edges)
     if rules.keeps_columns:
-        edges.require((c for f in output.fields if len(f.through) == 1 for c in f.through), "incremental")
-    for text, detail in ((rules.unseen_code, "uncompiled branch"), (rules.hooks, "hook")):
-        for _, table in job.inputs if text else ():
-            for each in named_in([text], inputs.relation(table)):
-                if table.node_id != job.node_id:
-                    edges.require(each.through, detail, "inferred")
-                    merge(output.rows, as_guess(each.sources), FILTER)
-    for each in named_in([rules.unseen_code], output):
-        if job.node_id not in needs.tables:
-            require_own([each], "uncompiled branch", "inferred")
+        edges.require((c for each in output.fields if len(each.through) == 1 for c in each.through), "incremental")
+        # Whoever edits the model itself may well rebuild it.
+        edges.require((Column(job.node_id, each.name) for each in output.fields), "incremental", "inferred")
     _add_snapshot_columns(job, output)
+
+
+def _apply_use(use: Use, fields: list[Field], is_own: bool, edges: EdgeList) -> None:
+    if use.text != ANY_COLUMN:  # `check_cols: all` takes whichever there are
+        if is_own:
+            _require_own(fields, use.detail, use.evidence, edges)
+        else:
+            edges.require((column for each in fields for column in each.through), use.detail, use.evidence)
+    for each in fields if use.decides_rows and (use.evidence == "parsed" or not is_own) else ():
+        sources = each.sources if use.evidence == "parsed" else as_guess(each.sources)
+        merge(edges.output.rows, sources, GROUP if is_own else FILTER)
+
+
+def _require_own(fields: Iterable[Field], detail: str, evidence: str, edges: EdgeList) -> None:
+    """The model fails without its own column, and so without what `*` carried into it."""
+    for each in fields:
+        edges.require([Column(edges.job.node_id, each.name), *each.through], detail, evidence)
 
 
 def named_in(texts: Iterable[str], relation: Relation) -> list[Field]:
@@ -61,7 +67,6 @@ def named_in(texts: Iterable[str], relation: Relation) -> list[Field]:
         if text == ANY_COLUMN:
             return list(relation.fields)
         words |= {text.lower(), *("".join(match).lower() for match in _WORDS.findall(text))}
-        words.update(re.findall(r"[\w$]+", text.lower()) if "{" in text else ())  # quotes in Jinja hold code
     return [each for each in relation.fields if unquote(each.name).lower() in words] if words else []
 
 

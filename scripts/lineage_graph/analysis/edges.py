@@ -90,6 +90,8 @@ class EdgeList:
             if is_complete and table not in self.unlisted:
                 detail = "unused" if table in mentioned and table not in self.needs.tables else "known"
                 self.edges.append(Edge(table, table, job.node_id, "reads", detail, "parsed"))
+        for table in sorted(set(job.rules.hooked) - mentioned - {job.node_id, *job.parents}):
+            self.edges.append(Edge(table, table, job.node_id, "depends_on", "hook", "inferred"))
 
     def _listed(self, sources: Sources) -> list[tuple[Column, int]]:
         listed = []

@@ -39,18 +39,21 @@ def _all(expressions: list[str]) -> str:
     return f"coalesce({', '.join([*items, '1'])})"
 
 
-def implied_test(test: Resource) -> ImpliedQuery | None:
-    """A generic test reads its column. For dbt's own four tests, that is all it reads."""
+def implied_test(test: Resource, compiled_sql: str | None) -> ImpliedQuery | None:
+    """A generic test reads its column. That is all for dbt's own four, and for one that only inspects the table."""
     metadata = test.node.get("test_metadata") or {}
     arguments = metadata.get("kwargs") or {}
     column = arguments.get("column_name") or test.node.get("column_name")
-    tested = _parent_named(arguments.get("model"), test)
+    tested = parent_named(arguments.get("model"), test)
     if not isinstance(column, str) or tested is None:
         return None
-    query = ImpliedQuery(is_complete=metadata.get("name") in _BUILT_IN_TESTS and not metadata.get("namespace"))
+    if compiled_sql and (len(test.parents) > 1 or str(tested.node.get("relation_name") or "") in compiled_sql):
+        return None
+    is_built_in = metadata.get("name") in _BUILT_IN_TESTS and not metadata.get("namespace")
+    query = ImpliedQuery(is_complete=is_built_in or bool(compiled_sql))
     query.rows[tested] += [column, *filter(None, [test.config.get("where")])]
     if metadata.get("name") == "relationships":
-        other = _parent_named(arguments.get("to"), test)
+        other = parent_named(arguments.get("to"), test)
         if other and isinstance(arguments.get("field"), str):
             query.rows[other].append(arguments["field"])
         else:
@@ -58,12 +61,12 @@ def implied_test(test: Resource) -> ImpliedQuery | None:
     return query if "{" not in query.sql else None
 
 
-def _parent_named(call: object, test: Resource) -> Resource | None:
+def parent_named(call: object, reader: Resource) -> Resource | None:
     """The parent that `ref('x')` or `source('s', 'x')` means."""
     names = re.findall(r"['\"]([^'\"]+)['\"]", str(call))
     matches = [
         each
-        for each in test.parents
+        for each in reader.parents
         if each.node["name"] in names and (each.kind == "source") == ("source(" in str(call))
     ]
-    return matches[0] if len(matches) == 1 else test.parents[0] if len(test.parents) == 1 else None
+    return matches[0] if len(matches) == 1 else reader.parents[0] if len(reader.parents) == 1 else None

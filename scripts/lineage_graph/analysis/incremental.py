@@ -3,6 +3,11 @@
 import re
 from typing import NamedTuple
 
+from lineage_graph.feeds.dbt.macros import Macros, possible_sql
+from lineage_graph.feeds.dbt.resources import Resource
+
+_THIS = re.compile(r"\{\{\s*(this)?\s*\}\}")
+_CONFIG = re.compile(r"\{\{-?\s*config\s*\(.*?\}\}", re.DOTALL)
 _TAGS = re.compile(r"\{#.*?#\}|\{%[-+]?\s*(if|elif|else|endif|for|endfor)\b(.*?)%\}", re.DOTALL)
 _JINJA = re.compile(r"\{#.*?#\}|\{%.*?%\}|\{\{.*?\}\}", re.DOTALL)
 _NO_COLUMNS = re.compile(r"--[^\n]*|/\*.*?\*/|\{#.*?#\}|\b(?:ref|source)\s*\([^)]*\)", re.DOTALL)
@@ -13,7 +18,18 @@ class Branch(NamedTuple):
     is_incremental: bool  # False for the branch that a first build takes
 
 
-def unseen_branches(raw_code: str, compiled_sql: str, relation_name: str | None) -> list[Branch]:
+def unseen_code(model: Resource, macros: Macros) -> tuple[str, bool]:
+    """The SQL that the other compile might add, and whether this one is as for a first build."""
+    raw_code, compiled, relation = model.raw_code, model.compiled_sql or "", model.node.get("relation_name")
+    branches = _unseen_branches(raw_code, compiled, relation)
+    branches += _unseen_branches(macros.code(raw_code), compiled, relation)
+    code = "\n".join(branch.code for branch in branches)
+    if _JINJA.search(_THIS.sub("", code)):  # a name may come from a macro, a variable or an argument
+        code += macros.code(code) + " ".join(_JINJA.findall(_CONFIG.sub("", _NO_COLUMNS.sub(" ", raw_code))))
+    return possible_sql(code).strip(), any(branch.is_incremental for branch in branches)
+
+
+def _unseen_branches(raw_code: str, compiled_sql: str, relation_name: str | None) -> list[Branch]:
     """The branches on `is_incremental()` that the compiled SQL does not show."""
     compiled, raw = " ".join(compiled_sql.split()), " ".join(raw_code.split())
     reads_itself = bool(relation_name and relation_name in compiled_sql)

@@ -26,16 +26,27 @@ class Input(NamedTuple):
     schema: Schema
 
 
-class Rules(NamedTuple):
-    """What dbt itself asks of a resource's columns, outside its SQL."""
+ANY_TABLE = "*"
 
-    keys: tuple[str, ...] = ()  # names or expressions
-    row_keys: tuple[str, ...] = ()  # those that decide which rows are kept
+
+class Use(NamedTuple):
+    """Columns that are named outside the SQL."""
+
+    table: str  # a node id, which may be the resource's own, or ANY_TABLE
+    text: str  # a name, or code to look for names in
+    detail: str
+    evidence: str = "parsed"
+    decides_rows: bool = False
+
+
+class Rules(NamedTuple):
+    """What dbt itself asks of columns."""
+
+    uses: tuple[Use, ...] = ()
     contract: tuple[str, ...] = ()
     keeps_columns: bool = False  # an incremental run fails when a column is gone
-    unseen_code: str = ""  # is_incremental() branches that were not compiled
     is_first_build: bool = False  # an incremental model, compiled as for a table that does not exist yet
-    hooks: str = ""
+    hooked: tuple[str, ...] = ()  # the tables that its hooks seem to name
     snapshot_columns: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each with what it is computed from
 
 
@@ -44,6 +55,7 @@ class Job(NamedTuple):
     engine: str
     sql: str | None
     code_hash: str
+    macro_hash: str
     has_columns: bool  # tests and metrics have only a result
     parents: tuple[str, ...]  # declared
     inputs: tuple[tuple[str, Input], ...]  # by the key of the name that the SQL uses
@@ -97,6 +109,7 @@ class Analysis:
     columns: list[OutputColumn] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
     sql_hash: str | None = None
+    macro_hash: str | None = None
     shortfall: str | None = None  # what a fuller compile would add: "inputs" or "incremental"
     was_interrupted: bool = False  # by a crash or the time limit, which may not happen again
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from lineage_graph.analysis.compiled_sql import CompiledSql
-from lineage_graph.analysis.config_rules import documented_columns, rules_of
+from lineage_graph.analysis.config_rules import ConfigRules, documented_columns
 from lineage_graph.analysis.implied_sql import ImpliedQuery, implied_test, placeholder
 from lineage_graph.analysis.job import Job, SchemaColumn, struct_type
 from lineage_graph.analysis.semantic_layer import SemanticLayer
+from lineage_graph.feeds.dbt.macros import Macros
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.resources import RELATION_TYPES, Resource
 from lineage_graph.names import quote, split_name, unquote
@@ -83,6 +84,8 @@ class _Planner:
     def __init__(self, project: Project) -> None:
         self._project, self._naming = project, project.naming
         self._sql = CompiledSql(project)
+        self._macros = Macros(project.artifacts.manifest)
+        self._rules = ConfigRules(project, self._macros)
         self._semantic = SemanticLayer(project)
         self._by_table_name: dict[str, list[tuple[str, Resource]]] = defaultdict(list)  # with the schema's name
         for node_id, resource in sorted(project.producers.items()):
@@ -92,7 +95,7 @@ class _Planner:
 
     def step(self, resource: Resource) -> Step:
         sql = None if resource.is_python or resource.kind in _SEMANTIC else self._sql.of(resource)
-        implied = self._implied(resource) if sql is None else None
+        implied, rules = self._implied(resource, sql), self._rules.of(resource)
         unread = None
         if resource.is_python:
             unread = ("python", "it is a Python model")
@@ -107,26 +110,35 @@ class _Planner:
             tables = {self._placeholder(each): self._project.producers[each.node_id] for each in implied.tables}
         elif sql:
             tables = self._hard_coded(sql, resource) | tables
+            hooked = {
+                name: t
+                for use in rules.uses
+                if use.detail == "hook"
+                for name, t in self._hard_coded(use.text, resource).items()
+            }
+            rules = rules._replace(hooked=tuple(sorted({each.node_id for each in hooked.values()})))
+            tables = hooked | tables
         job = Job(
             node_id=resource.node_id,
             engine=self._naming.engine,
             sql=implied.sql if implied else sql,
             code_hash=resource.code_hash,
+            macro_hash=self._macros.hash(resource.raw_code),
             has_columns=resource.kind in RELATION_TYPES,
             parents=tuple(each.node_id for each in resource.parents),
             inputs=(),
             default_schema=self._default_schema(resource),
             catalogued=catalogued(resource),
-            rules=rules_of(resource, self._naming),
+            rules=rules,
             indirect=tuple(sorted(_beneath(resource))) if resource.kind in _SEMANTIC else (),
             unread=unread,
         )
         return Step(resource, job, tables, set())
 
-    def _implied(self, resource: Resource) -> ImpliedQuery | None:
+    def _implied(self, resource: Resource, sql: str | None) -> ImpliedQuery | None:
         if resource.kind in _SEMANTIC:
             return self._semantic.query(resource)
-        return implied_test(resource) if resource.kind == "test" else None
+        return implied_test(resource, sql) if resource.kind == "test" else None
 
     def _name(self, table: Resource) -> str:
         if table.is_ephemeral:

@@ -33,4 +33,4 @@ def by_name_alone(job: Job, status: str, reason: str) -> Analysis:
                     Edge(table, f"{table}.{column.name}", f"{job.node_id}.{name}", "value", "same name", "inferred")
                 )
     columns = [OutputColumn(column.name, None, None, "inferred") for column in schema.columns]
-    return Analysis(Summary(status, reason, schema), columns, edges)
+    return Analysis(Summary(status, reason, schema), columns, edges, macro_hash=job.macro_hash)

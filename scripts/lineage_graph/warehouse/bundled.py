@@ -27,9 +27,12 @@ _HOST_FLAGS = re.compile(
 )
 
 
-def build_graph(destination: Destination) -> None:
+def build_graph(destination: Destination, force: bool = False) -> None:
     with connect(destination, must_exist=True) as engine:
-        if not Raw(engine).exists:
+        raw = Raw(engine)
+        if not force:
+            raw.require_ownership()
+        if not raw.exists:
             raise LineageError(f"Nothing has been loaded into {engine.schema_name}. Run `lineage refresh DIR`.")
     with progress_bar("Building", len(list(PACKAGE_DIR.glob("models/*/*.sql")))) as advance:
         _invoke(destination, ["run"], "NodeFinished", lambda _: advance())
@@ -38,8 +41,9 @@ def build_graph(destination: Destination) -> None:
 
 def run_macro(destination: Destination, name: str, arguments: dict[str, Any], write: Callable[[str], object]) -> None:
     """`write` gets what the macro printed, even if it then failed, as a gate does."""
-    with connect(destination, must_exist=True):
-        pass  # for the same clear errors as a load gives
+    with connect(destination, must_exist=True) as engine:  # for the same clear errors as a load gives
+        if not destination.read_only:
+            Raw(engine).require_ownership()
     printed: list[str] = []
     command = ["run-operation", name, "--args", json.dumps(arguments, ensure_ascii=False)]
     try:

@@ -25,6 +25,7 @@ class Destination:
     profile: str
     target: str | None
     variables: dict[str, Any]  # the package's vars
+    read_only: bool = False  # lets others read a local file meanwhile
 
     @staticmethod
     def find(
@@ -55,7 +56,12 @@ class Destination:
         if self.profiles_dir:
             yield self.profiles_dir
             return
-        output = {"type": "duckdb", "path": "{% raw %}" + str(self.duckdb) + "{% endraw %}", "threads": 2}
+        output: dict[str, Any] = {
+            "type": "duckdb",
+            "path": "{% raw %}" + str(self.duckdb) + "{% endraw %}",
+            "threads": 2,
+        }
+        output |= {"config_options": {"access_mode": "read_only"}} if self.read_only else {}
         with tempfile.TemporaryDirectory() as folder:
             profile = {self.profile: {"target": self.target, "outputs": {self.target: output}}}
             (Path(folder) / "profiles.yml").write_text(json.dumps(profile), encoding="utf-8")
@@ -87,7 +93,7 @@ def _package_vars(project: dict[str, Any], schema: str | None) -> dict[str, Any]
 
 def _default_profile(project: dict[str, Any], profiles_dir: Path) -> str:
     names = [name for name in _read_yaml(profiles_dir / "profiles.yml") if name != "config"]
-    if project.get("profile") in names:
+    if project.get("profile") and "{" not in str(project["profile"]):
         return str(project["profile"])
     if len(names) != 1:
         raise LineageError(f"Choose a profile with --profile. {profiles_dir / 'profiles.yml'} has: {', '.join(names)}.")

@@ -104,6 +104,8 @@ class DuckDB(Engine):
             raise LineageError(f"The profile's path {path} is relative, as in dbt. Run this from {profiles_dir}.")
         if path.is_file() and not _is_duckdb_file(path):  # DuckDB would open a CSV or JSON file, in memory
             raise LineageError(f"{path} is not a DuckDB database.")
+        if credentials.database.lower() in ("main", "temp", "system", f"{credentials.schema}_lineage"):
+            raise LineageError(f"DuckDB confuses a database named {credentials.database} with a schema. Rename {path}.")
         if not path.parent.is_dir():
             raise LineageError(f"Cannot connect to DuckDB: the folder {path.parent} does not exist.")
         if must_exist and not path.exists():

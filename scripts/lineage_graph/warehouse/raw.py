@@ -53,20 +53,18 @@ class Raw:
                 f"{format_version()}. Upgrade dbt-lineage-graph."
             )
 
-    def require_ownership(self, project: str) -> None:
-        """The same rule as macros/build/ownership.sql."""
+    def require_ownership(self, project: str | None = None) -> None:
+        """Of that project, by the rule of macros/build/ownership.sql; without one, of any."""
         if not self.exists or self.engine.target is None:
             return
-        query = f"""
-            select target from {self._table("loads")}
-            where project = ? and target is not null order by loaded_at desc limit 1
-        """
-        for (owner,) in self.engine.rows(query, project):
-            if owner != self.engine.target:
-                raise LineageError(
-                    f"{project} in {self.engine.schema_name} belongs to target {owner}, not {self.engine.target}. "
-                    "Use that target, or --force."
-                )
+        query = f"select project, target from {self._table('loads')} where target is not null order by loaded_at"
+        owners = {name: target for name, target in self.engine.rows(query) if project in (None, name)}
+        if owners and self.engine.target not in owners.values():
+            name, owner = min(owners.items())
+            raise LineageError(
+                f"{name} in {self.engine.schema_name} belongs to target {owner}, not {self.engine.target}. "
+                "Use that target, or --force."
+            )
 
     def models_near(self, project: str, moment: datetime) -> dict[str, str]:
         """The node id of each of a project's models, in the load nearest to that moment."""

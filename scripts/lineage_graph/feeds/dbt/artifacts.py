@@ -67,7 +67,6 @@ def _read(path: Path, role: str) -> Json:
     for section, expected in sections.items():
         if not isinstance(document.get(section), expected):
             raise LineageError(f"{path} is damaged: its `{section}` section is missing or malformed.")
-    document.pop("macros", None)  # large, and may hold secrets
     return dict(document)
 
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +60,11 @@ class Project:
                 "`dbt parse`, `ls` and `run-operation` overwrite manifest.json without it, and `--select` compiles "
                 "only part. Run `dbt docs generate` or `dbt compile`, and load that."
             )
+        if self.observed_at > datetime.now(UTC).replace(tzinfo=None) + timedelta(hours=1):
+            found.append(
+                f"The manifest is dated {self.observed_at:%Y-%m-%d %H:%M} UTC, which is in the future. "
+                "Until then it outranks every other load."
+            )
         if self.artifacts.catalog is None:
             found.append("There is no catalog.json, so the columns of sources come from SQL and YAML alone.")
         elif self.artifacts.catalog.get("errors"):
@@ -84,6 +89,12 @@ def read_project(path: Path, namespace: str | None = None) -> Project:
 
 
 def _checked_nodes(artifacts: Artifacts) -> dict[str, Json]:
+    for section in ("groups", "macros", "unit_tests"):
+        entries = artifacts.manifest.get(section) or {}
+        if not isinstance(entries, dict) or not all(
+            isinstance(each, dict) and "name" in each for each in entries.values()
+        ):
+            raise LineageError(f"The manifest in {artifacts.folder} is damaged: its `{section}` are malformed.")
     nodes: dict[str, Any] = {}
     for section, kind in _SECTIONS.items():
         entries = artifacts.manifest.get(section) or {}

@@ -71,7 +71,7 @@ def _resource_row(resource: Resource, project: Project) -> Row:
 def analysis_row(digest: str, resource: Resource, analysis: Analysis, project: Project) -> Row:
     summary = analysis.summary
     identity = digest, resource.unique_id, project.graph_id(resource.node_id), resource.code_hash, analysis.sql_hash
-    return (*identity, summary.status, summary.reason, analysis.shortfall, summary.to_json())
+    return (*identity, analysis.macro_hash, summary.status, summary.reason, analysis.shortfall, summary.to_json())
 
 
 def analysed_columns(digest: str, resource: Resource, analysis: Analysis, project: Project) -> Iterator[Row]:
