@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,13 +23,18 @@ class Cost(NamedTuple):
 def measure(command: Sequence[str | Path]) -> Cost:
     # Installed packages have their bytecode; a checkout gets it on the first run.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    started, peak = time.perf_counter(), 0
+    sizes, ended = [0], threading.Event()
+
+    def watch() -> None:
+        while not ended.wait(0.25):  # looking takes processor time from what is measured
+            with suppress(psutil.Error):
+                parent = psutil.Process(process.pid)
+                sizes.append(sum(each.memory_info().rss for each in (parent, *parent.children(recursive=True))))
+
+    started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
-    while True:
-        with suppress(psutil.Error):
-            parent = psutil.Process(process.pid)
-            peak = max(peak, sum(each.memory_info().rss for each in (parent, *parent.children(recursive=True))))
-        with suppress(subprocess.TimeoutExpired):
-            if process.wait(0.1):
-                sys.exit(f"{command} failed")
-            return Cost(time.perf_counter() - started, peak / 1024**2)
+    threading.Thread(target=watch, daemon=True).start()
+    if process.wait():
+        sys.exit(f"{command} failed")
+    ended.set()
+    return Cost(time.perf_counter() - started, max(sizes) / 1024**2)

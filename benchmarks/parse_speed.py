@@ -9,7 +9,7 @@ from measure import LINEAGE, measure
 
 from support.estate import write_estate
 
-ROUNDS = 3
+ROUNDS = 5
 
 
 def compare(folder: Path) -> None:

@@ -50,6 +50,7 @@ def _without_collector() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # or the next collection would walk them all
         gc.enable()
 
 

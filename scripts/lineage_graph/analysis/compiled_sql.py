@@ -4,7 +4,7 @@ import re
 from datetime import timedelta
 
 from lineage_graph.analysis.implied_sql import placeholder
-from lineage_graph.analysis.inputs import EPHEMERAL_PREFIX
+from lineage_graph.analysis.job import EPHEMERAL_PREFIX
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.resources import Resource
 

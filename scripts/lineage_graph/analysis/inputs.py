@@ -1,12 +1,12 @@
 """The tables that a job's SQL may name."""
 
-from lineage_graph.analysis.job import Input, Job, Schema
+from functools import lru_cache
+
+from lineage_graph.analysis.job import EPHEMERAL_PREFIX, Input, Job, Schema
 from lineage_graph.names import Naming
 from lineage_graph.sql.needs import Needs
 from lineage_graph.sql.relation import ANY_COLUMN, CERTAIN, UNKNOWN, Column, Field, Relation, Rest
 from lineage_graph.sql.scope import TableName
-
-EPHEMERAL_PREFIX = "__dbt__cte__"
 
 
 class Inputs:
@@ -30,12 +30,8 @@ class Inputs:
     def relation(self, table: Input) -> Relation:
         node_id, schema = table
         if node_id not in self._relations:
-            fields = []
-            for name, kind, is_guess in schema.columns:
-                column = Column(node_id, name)
-                fields.append(Field(name, {column: 0 if is_guess else CERTAIN}, frozenset((column,)), kind, is_guess))
             rests = [] if schema.rest is None else [Rest(schema.rest, (node_id,), hidden=frozenset(schema.hidden))]
-            self._relations[node_id] = Relation(fields, rests)
+            self._relations[node_id] = Relation(list(_fields(table)), rests)
         return self._relations[node_id]
 
     def discovered(self, needs: Needs) -> tuple[tuple[str, str], ...]:
@@ -43,3 +39,12 @@ class Inputs:
         listed = {c for each in self._relations.values() for f in each.fields if not f.is_guess for c in f.through}
         named = needs.named.union(*needs.shared) - listed
         return tuple(sorted((c.table, c.name) for c in named if c.table != self._job.node_id and c.name != ANY_COLUMN))
+
+
+@lru_cache(128)
+def _fields(table: Input) -> tuple[Field, ...]:
+    fields = []
+    for name, kind, is_guess in table.schema.columns:
+        column = Column(table.node_id, name)
+        fields.append(Field(name, {column: 0 if is_guess else CERTAIN}, frozenset((column,)), kind, is_guess))
+    return tuple(fields)

@@ -1,7 +1,8 @@
 """The input and output of one resource's analysis. Both are plain data, to cross processes and to be hashed."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -12,13 +13,40 @@ class SchemaColumn(NamedTuple):
     is_guess: bool = False
 
 
-class Schema(NamedTuple):
-    """A table's columns, as its readers see them."""
+@dataclass(frozen=True, repr=False)
+class Schema:
+    """A table's columns, as its readers see them. Each reader's job holds it, so it is serialised only once."""
 
     columns: tuple[SchemaColumn, ...]
     rest: int | None  # how likely further columns are (see sql.relation), or None if there are none
     passes: tuple[str, ...] = ()  # the inputs that a further column would come from, through `*`
     hidden: tuple[str, ...] = ()
+
+    @cached_property
+    def json(self) -> str:
+        return orjson.dumps([self.columns, self.rest, self.passes, self.hidden], default=tuple).decode()
+
+    def __repr__(self) -> str:
+        return self.json
+
+    def __hash__(self) -> int:
+        return hash(self.json)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _schema, (self.json,)
+
+
+@lru_cache(512)
+def _schema(text: str) -> Schema:
+    columns, rest, passes, hidden = orjson.loads(text)
+    schema = Schema(_all(SchemaColumn, columns), rest, tuple(passes), tuple(hidden))
+    vars(schema)["json"] = text
+    return schema
+
+
+def _all(kind: type[Any], rows: Any) -> tuple[Any, ...]:
+    """Named tuples from plain ones, several times faster than their constructor or pickle makes them."""
+    return tuple(map(partial(tuple.__new__, kind), rows))
 
 
 class Input(NamedTuple):
@@ -27,6 +55,7 @@ class Input(NamedTuple):
 
 
 ANY_TABLE = "*"
+EPHEMERAL_PREFIX = "__dbt__cte__"
 
 
 class Use(NamedTuple):
@@ -94,13 +123,12 @@ class Summary(NamedTuple):
     discovered: tuple[tuple[str, str], ...] = ()  # columns that it names, but that their table did not list
 
     def to_json(self) -> str:
-        return orjson.dumps(self, default=tuple).decode()
+        return orjson.dumps([self.status, self.reason, self.schema.json, self.discovered]).decode()
 
     @staticmethod
     def from_json(text: str) -> "Summary":
-        status, reason, (columns, rest, passes, hidden), discovered = orjson.loads(text)
-        schema = Schema(tuple(SchemaColumn(*each) for each in columns), rest, tuple(passes), tuple(hidden))
-        return Summary(status, reason, schema, tuple(map(tuple, discovered)))
+        status, reason, schema, discovered = orjson.loads(text)
+        return Summary(status, reason, _schema(schema), tuple(map(tuple, discovered)))
 
 
 @dataclass(slots=True)
@@ -112,6 +140,14 @@ class Analysis:
     macro_hash: str | None = None
     shortfall: str | None = None  # what a fuller compile would add: "inputs" or "incremental"
     was_interrupted: bool = False  # by a crash or the time limit, which may not happen again
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rest = self.sql_hash, self.macro_hash, self.shortfall, self.was_interrupted
+        return _analysis, (self.summary, list(map(tuple, self.columns)), list(map(tuple, self.edges)), *rest)
+
+
+def _analysis(summary: Summary, columns: Any, edges: Any, *rest: Any) -> Analysis:
+    return Analysis(summary, list(_all(OutputColumn, columns)), list(_all(Edge, edges)), *rest)
 
 
 def struct_type(data_type: str | None) -> str | None:

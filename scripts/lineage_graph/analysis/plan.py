@@ -20,9 +20,9 @@ _WITH_SQL = ("model", "snapshot", "test", "analysis")
 _NOT_COMPILED = ("not_compiled", "the manifest has no compiled SQL for it")
 # Run on lower-case SQL without its quotes.
 _QUALIFIED = re.compile(r"\.([\w$]+)")
-_CTE = re.compile(r"(?:with|recursive|,)\s*([\w$]+)\s*(?:\([^()]*\)\s*)?as\s*(?:not\s+)?(?:materialized\s*)?\(")
+_CTE_BODY = re.compile(r"\s*(?:\([^()]*\)\s*|(?<=\s))as\s*(?:not\s+)?(?:materialized\s*)?\(")
 _COMMENT = re.compile(r"('[^']*')|--[^\n]*|/\*.*?\*/", re.DOTALL)
-_UNQUALIFIED = re.compile(r"(?:from|join)\s+([\w$]+)(?![\w$.])")
+_FROM, _JOIN = (re.compile(rf"{word}\s+([\w$]++)(?!\.)") for word in ("from", "join"))  # quicker apart
 
 
 @dataclass(slots=True)
@@ -164,9 +164,9 @@ class _Planner:
         found: dict[str, Resource] = {}
         for name in sorted(index.keys() & _QUALIFIED.findall(text)):
             found |= {self._name(table): table for schema, table in index[name] if f"{schema}.{name}" in text}
-        short = index.keys() & _UNQUALIFIED.findall(text)
-        ctes = _CTE.findall(_COMMENT.sub(r"\1 ", text)) if short else []
-        for name in sorted(short.difference(ctes)):
+        short = index.keys() & (_FROM.findall(text) + _JOIN.findall(text))
+        code = _COMMENT.sub(lambda match: match[1] or " ", text) if short else ""
+        for name in sorted(name for name in short if not _is_cte(name, code)):
             # The search path is unknown: take the reader's own schema, else the only table of that name.
             near = [t for _, t in index[name] if _id_parts(t.node_id)[:-1] == list(self._default_schema(resource))]
             for table in near or [t for _, t in index[name] if len(index[name]) == 1]:
@@ -174,6 +174,15 @@ class _Planner:
         if resource.config.get("materialized") == "incremental":
             found[self._name(resource)] = resource
         return found
+
+
+def _is_cte(name: str, code: str) -> bool:
+    at = code.find(name)
+    while at >= 0:
+        if _CTE_BODY.match(code, at + len(name)) and code[:at].rstrip().endswith(("with", "recursive", ",")):
+            return True
+        at = code.find(name, at + 1)
+    return False
 
 
 def _id_parts(node_id: str) -> list[str]:

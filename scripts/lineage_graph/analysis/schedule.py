@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from graphlib import TopologicalSorter
-from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from lineage_graph.analysis.job import Analysis, Input, Job, Schema, SchemaColumn, Summary
@@ -33,12 +33,14 @@ def resolver_version() -> str:
     """Part of every analysis's hash, so that an upgrade parses everything again."""
     root = Path(__file__).parents[1]
     files = [root / "names.py", *sorted(root.glob("sql/*.py")), *sorted(root.glob("analysis/*.py"))]
-    return content_hash([version("sqlglot"), *(file.read_text(encoding="utf-8") for file in files)])
+    sqlglot = find_spec("sqlglot")  # importing it, or its metadata, takes a tenth of a second
+    files += Path(sqlglot.origin).parent.glob("_version.py") if sqlglot and sqlglot.origin else []
+    return content_hash(file.read_text(encoding="utf-8") for file in files)
 
 
-def analyse_project(project: Project, workers: Workers, known: Mapping[str, Summary] | None = None) -> Results:
-    """`known` holds earlier analyses by hash; a job with the same SQL and inputs is not run again."""
-    run = _Run(project, workers, Results(summaries=dict(known or {})))
+def analyse_project(project: Project, workers: Workers, known: Mapping[str, str] | None = None) -> Results:
+    """`known` holds earlier summaries by hash, as JSON; a job with the same SQL and inputs is not run again."""
+    run = _Run(project, workers, known or {})
     # A column that one reader names is there for every other reader too, so go round again with it.
     while True:
         with progress_bar("Parsing", len(run.steps)) as advance:
@@ -48,8 +50,8 @@ def analyse_project(project: Project, workers: Workers, known: Mapping[str, Summ
 
 
 class _Run:
-    def __init__(self, project: Project, workers: Workers, results: Results) -> None:
-        self.project, self.workers, self.results = project, workers, results
+    def __init__(self, project: Project, workers: Workers, known: Mapping[str, str]) -> None:
+        self.project, self.workers, self.results, self._known = project, workers, Results(), known
         self.steps = plan(project)
         self._discovered: dict[str, dict[str, str]] = defaultdict(dict)  # by node id, then by key
         self._described: dict[str, Schema] = {}
@@ -66,6 +68,8 @@ class _Run:
                 job = self._job(self.steps[unique_id])
                 digest = content_hash([resolver_version(), self.project.namespace, unique_id, job])
                 digest = results.hashes[unique_id] = self._interrupted.get(digest, digest)
+                if digest in self._known and digest not in results.summaries:
+                    results.summaries[digest] = Summary.from_json(self._known[digest])
                 if digest in results.summaries:
                     order.done(unique_id)
                     advance()

@@ -16,11 +16,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from types import TracebackType
+from typing import Any
 
 from lineage_graph.analysis import limits
-from lineage_graph.analysis.analyse import analyse
 from lineage_graph.analysis.job import Analysis, Job
 from lineage_graph.analysis.unread import by_name_alone
 from lineage_graph.errors import first_line
@@ -37,15 +38,19 @@ def core_count() -> int:
 
 class _Worker:
     def __init__(self, analyser: Analyser) -> None:
-        # Forking saves importing sqlglot again, but is safe only on Linux and before any thread starts.
+        # Forking is quicker, but safe only on Linux and before any thread starts.
         can_fork = sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
         context = multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, self.pipe, analyser), daemon=True)
+        self.progress = context.RawArray("d", 2)  # which of its jobs it is on, and since when
+        self.process = context.Process(target=_serve, args=(theirs, self.pipe, analyser, self.progress), daemon=True)
         self.process.start()
         theirs.close()
-        self.jobs: deque[tuple[str, Job]] = deque()
-        self.busy_since = 0.0
+        self.jobs: list[tuple[str, Job]] = []
+
+    @property
+    def busy_since(self) -> float:
+        return float(self.progress[1])
 
     def stop(self) -> None:
         self.process.kill()
@@ -63,10 +68,11 @@ class Workers:
         with_definitions: bool = True,
         seconds: float = limits.MAX_SECONDS,
     ) -> None:
-        self._analyser = analyser or partial(analyse, with_definitions=with_definitions)
+        self._analyser = analyser or partial(_analyse, with_definitions=with_definitions)
         self._seconds = seconds
         self._workers = [_Worker(self._analyser) for _ in range(count or core_count())]
         self._waiting: deque[tuple[str, Job]] = deque()
+        self._fillers: deque[tuple[str, Job]] = deque()  # nothing waits for a test, so tests fill idle moments
 
     def __enter__(self) -> "Workers":
         return self
@@ -76,7 +82,7 @@ class Workers:
             worker.stop()
 
     def submit(self, name: str, job: Job) -> None:
-        self._waiting.append((name, job))
+        (self._waiting if job.has_columns else self._fillers).append((name, job))
 
     def collect(self) -> list[tuple[str, Analysis]]:
         """Wait until at least one submitted job has ended."""
@@ -88,7 +94,7 @@ class Workers:
             ready = wait([worker.pipe for worker in busy], max(0.0, deadline - time.monotonic()))
             for worker in busy:
                 if worker.pipe in ready:
-                    done.append(self._receive(worker))
+                    done += self._receive(worker)
                 elif time.monotonic() > worker.busy_since + self._seconds:
                     done.append(self._replace(worker, f"it took longer than the limit of {self._seconds:g} seconds"))
         return done
@@ -96,47 +102,58 @@ class Workers:
     def _hand_out(self) -> None:
         """Only to idle workers: two processes that both write to a full pipe would wait for ever."""
         for worker in self._workers:
-            if self._waiting and not worker.jobs:
-                size = min(_BATCH, -(-len(self._waiting) // (2 * len(self._workers))))
-                worker.jobs.extend(self._waiting.popleft() for _ in range(size))
+            queue = self._waiting or self._fillers
+            if queue and not worker.jobs:
+                size = min(_BATCH, -(-len(queue) // len(self._workers)))
+                worker.jobs = [queue.popleft() for _ in range(size)]
+                worker.progress[:] = 0, time.monotonic()
                 with suppress(OSError):  # a dead worker shows when we read from it
                     worker.pipe.send([job for _, job in worker.jobs])
-                worker.busy_since = time.monotonic()
 
-    def _receive(self, worker: _Worker) -> tuple[str, Analysis]:
+    def _receive(self, worker: _Worker) -> list[tuple[str, Analysis]]:
         try:
-            analysis = worker.pipe.recv()
+            analyses = worker.pipe.recv()
         except (EOFError, OSError):
-            return self._replace(worker, "the parser crashed on it")
-        worker.busy_since = time.monotonic()
-        return worker.jobs.popleft()[0], analysis
+            return [self._replace(worker, "the parser crashed on it")]
+        jobs, worker.jobs = worker.jobs, []
+        return [(name, analysis) for (name, _), analysis in zip(jobs, analyses, strict=True)]
 
     def _replace(self, worker: _Worker, reason: str) -> tuple[str, Analysis]:
         worker.stop()
         self._workers[self._workers.index(worker)] = _Worker(self._analyser)
-        name, job = worker.jobs.popleft()
+        name, job = worker.jobs.pop(int(worker.progress[0]))
         self._waiting.extendleft(worker.jobs)
         return name, replace(by_name_alone(job, "failed", reason), was_interrupted=True)
 
 
-def _serve(pipe: Connection, parents_end: Connection, analyser: Analyser) -> None:
+def _analyse(job: Job, with_definitions: bool) -> Analysis:
+    from lineage_graph.analysis.analyse import analyse
+
+    return analyse(job, with_definitions)
+
+
+def _serve(pipe: Connection, parents_end: Connection, analyser: Analyser, progress: Any) -> None:
     parents_end.close()  # or we would outlive a killed parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(limits.MAX_NESTING * 60)
-    # Syntax trees are cyclic, so need the collector, but not every 700 objects.
+    gc.disable()
+    import_module("lineage_graph.analysis.analyse")  # with sqlglot, while the parent reads its files
     gc.freeze()
-    gc.set_threshold(200_000, 50, 100)
     threading.stack_size(_STACK_BYTES)
-    thread = threading.Thread(target=_work, args=(pipe, analyser))
+    thread = threading.Thread(target=_work, args=(pipe, analyser, progress))
     thread.start()
     thread.join()
 
 
-def _work(pipe: Connection, analyser: Analyser) -> None:
+def _work(pipe: Connection, analyser: Analyser, progress: Any) -> None:
     with suppress(EOFError, OSError):
         while True:
-            for job in pipe.recv():
-                pipe.send(_guarded(analyser, job))
+            analyses = []
+            for position, job in enumerate(pipe.recv()):
+                progress[:] = position, time.monotonic()
+                analyses.append(_guarded(analyser, job))
+                gc.collect(0)  # a syntax tree is cyclic, and is cheapest to free while it is still in the cache
+            pipe.send(analyses)
 
 
 def _guarded(analyser: Analyser, job: Job) -> Analysis:

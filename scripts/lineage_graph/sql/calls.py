@@ -7,6 +7,8 @@ parsed as a call to an unknown function.
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import compress, count
+from operator import attrgetter
 
 from sqlglot import Dialect as Grammar
 from sqlglot import exp
@@ -19,6 +21,7 @@ _CLOSING = frozenset({TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE}
 _MARKS = _OPENING | _CLOSING | {TokenType.COMMA, TokenType.ORDER_BY}
 # These have a grammar of their own in sqlglot, though they are plain calls.
 _PLAIN = frozenset({"DATE_PART", "PERCENTILE", "QUANTILE", "QUANTILE_CONT", "QUANTILE_DISC", "MAX_BY", "MIN_BY"})
+_KIND = attrgetter("token_type")
 _MOST_ARGUMENTS = 8  # longer lists are variadic
 
 
@@ -61,8 +64,9 @@ def _rebuilt_functions(dialect: Dialect) -> dict[str, bool]:
 def _parentheses(tokens: list[Token]) -> Iterator[tuple[list[int], int]]:
     """For each pair that follows a token: where its arguments start, and where it closes."""
     stack: list[list[int]] = []  # -1 stands for an ORDER BY, which ends the arguments
-    for position in [i for i, token in enumerate(tokens) if token.token_type in _MARKS]:
-        kind = tokens[position].token_type
+    kinds = list(map(_KIND, tokens))
+    for position in compress(count(), map(_MARKS.__contains__, kinds)):
+        kind = kinds[position]
         if kind in _OPENING:
             stack.append([position + 1])
         elif not stack:

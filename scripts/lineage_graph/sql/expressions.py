@@ -90,7 +90,10 @@ class _Walk:
     def _named(self, node: exp.Expr, how: int) -> Field | None:
         scope, args = self.scope, node.args
         context, this = scope.context, args["this"]
-        qualifiers = [context.part(args[k]) for k in ("catalog", "db", "table") if args.get(k)]
+        table = args.get("table")
+        qualifiers = [context.part(table)] if table else []
+        if args.get("db"):
+            qualifiers[:0] = [context.part(args[k]) for k in ("catalog", "db") if args.get(k)]
         if type(this) is exp.Parameter and this.name.isdigit():
             source = scope.find_source(tuple(map(context.naming.key, qualifiers)))
             return self._at_position(int(this.name), source.relation if source else scope.as_relation())
@@ -124,8 +127,10 @@ class _Walk:
         pending = self.pending
         for value in node.args.values():
             if type(value) is list:
-                pending += [(item, how) for item in value if isinstance(item, exp.Expr)]
-            elif isinstance(value, exp.Expr):
+                for item in value:
+                    if isinstance(item, exp.Expr):
+                        pending.append((item, how))
+            elif value is not None and isinstance(value, exp.Expr):
                 pending.append((value, how))
 
     def skip(self, node: exp.Expr, how: int) -> None:

@@ -16,7 +16,8 @@ def project(items: list[exp.Expr], scope: Scope) -> Relation:
     context = scope.context
     output = Relation([])
     for item in items:
-        several = _several_columns(item, scope)
+        is_single = type(item) is exp.Alias and not context.has_columns_function
+        several = None if is_single else _several_columns(item, scope)
         if several:
             output.fields += several.fields
             output.rests += several.rests

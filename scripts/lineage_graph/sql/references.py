@@ -65,8 +65,11 @@ def is_listed(key: str, scope: Scope | None) -> bool:
 def _listed(key: str, scope: Scope) -> list[Field]:
     if key in scope.join_keys:
         return [scope.join_keys[key]]
-    find = scope.context.find
-    return [found for source in scope.sources if (found := find(source.relation, key))]
+    listed = []
+    for source in scope.sources:
+        if found := scope.context.find(source.relation, key):
+            listed.append(found)
+    return listed
 
 
 def _bind_bare(name: str, scope: Scope, in_aggregate: bool) -> Field:
@@ -78,7 +81,7 @@ def _bind_bare(name: str, scope: Scope, in_aggregate: bool) -> Field:
     while level:
         listed = _listed(key, level)
         alias = level.aliases.get(key) if level.sees_aliases else None
-        certain = [each for each in listed if not each.is_guess]
+        certain = listed if len(listed) == 1 and not listed[0].is_guess else [f for f in listed if not f.is_guess]
         if certain:
             shadows = _has_second_meaning(key, certain[0], alias, level, in_aggregate)
             return _bind_listed(name, certain, rests, shadows, context)

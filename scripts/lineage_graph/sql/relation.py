@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from sqlglot import exp
+if TYPE_CHECKING:  # only the workers need sqlglot
+    from sqlglot import exp
 
 # How a source column is used. Bits, so that two uses of one column merge with `|`.
 CERTAIN = 1  # unset on a guess

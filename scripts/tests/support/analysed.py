@@ -26,7 +26,9 @@ class Analysed:
         with tempfile.TemporaryDirectory() as folder:
             self.project = read_project(sketch.saved(Path(folder), catalog))
         self.ids = sketch.ids
-        self.results = analyse_project(self.project, workers or InProcess(), known)
+        self.results = analyse_project(
+            self.project, workers or InProcess(), {k: v.to_json() for k, v in (known or {}).items()}
+        )
 
     def __getitem__(self, name):
         return self.results.fresh[self.results.hashes[self.ids[name]]][1]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from lineage_graph.analysis.job import Summary
 from lineage_graph.analysis.schedule import Results, analyse_project
 from lineage_graph.analysis.workers import Workers
 from lineage_graph.feeds.dbt import rows
@@ -44,7 +43,7 @@ def load_artifacts(
                 raw.require_ownership(project.name)
                 require_same_place(project, raw)
             stored = raw.stored("analyses", "analysis_hash", "summary")
-            results = analyse_project(project, workers, {digest: Summary.from_json(text) for digest, text in stored})
+            results = analyse_project(project, workers, dict(stored))
             _append(project, results, raw)
             _report(project, results)
 

@@ -7,8 +7,8 @@ from lineage_graph.feeds.dbt.artifacts import Json
 from lineage_graph.hashing import content_hash
 from lineage_graph.package import PACKAGE_NAME
 
-_CALL = re.compile(r"(\w+)['\"]?\s*[(,)]")  # f(...), or adapter.dispatch('f', ...)
-_JINJA = re.compile(r"\{%.*?%\}|\{\{.*?\}\}", re.DOTALL)
+_CALL = re.compile(r"\b(\w++)['\"]?\s*+[(,)]")  # f(...), or adapter.dispatch('f', ...)
+_JINJA = re.compile(r"\{(?:%(?:[^%]++|%(?!\}))*+%|\{(?:[^}]++|\}(?!\}))*+\})\}")
 _COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
 _STRING = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 

@@ -22,6 +22,8 @@ _SECTIONS = {
     "saved_queries": "saved_query",
     "functions": "function",
 }
+_OPTIONAL: dict[str, type] = dict.fromkeys(("config", "depends_on", "columns", "meta", "checksum"), dict)
+_OPTIONAL |= dict.fromkeys(("relation_name", "compiled_code", "compiled_sql", "raw_code", "description"), str)
 
 
 @dataclass(frozen=True)
@@ -111,10 +113,8 @@ def _fault(node: object) -> str | None:
     if not isinstance(node, dict):
         return "is not a mapping"
     needed = ["name", "resource_type", *(["source_name"] if node.get("resource_type") == "source" else [])]
-    optional = dict.fromkeys(("config", "depends_on", "columns", "meta", "checksum"), dict)
-    texts = dict.fromkeys(("relation_name", "compiled_code", "compiled_sql", "raw_code", "description"), str)
     bad = [key for key in needed if not isinstance(node.get(key), str)]
-    bad += [key for key, kind in (optional | texts).items() if node.get(key) and not isinstance(node[key], kind)]
+    bad += [key for key, kind in _OPTIONAL.items() if node.get(key) and not isinstance(node[key], kind)]
     return f"has no valid `{bad[0]}`" if bad else None
 
 

@@ -11,6 +11,7 @@ from lineage_graph.names import Naming, split_name
 RELATION_TYPES = ("model", "snapshot", "seed", "source")  # where two name one relation, the first describes it
 _SETTINGS = ("materialized", "unique_key", "on_schema_change", "where", "strategy", "updated_at", "check_cols")
 _DEFINITIONS = ("type_params", "filter", "query_params")
+_sorted_json = json.JSONEncoder(sort_keys=True).encode
 
 
 class Owner(NamedTuple):
@@ -86,7 +87,7 @@ class Resource:
             [
                 (node.get("checksum") or {}).get("checksum"),
                 json.dumps([config.get(key) or None for key in _SETTINGS]),
-                json.dumps([node.get(key) or None for key in _DEFINITIONS], sort_keys=True),
+                _sorted_json([node.get(key) or None for key in _DEFINITIONS]),
                 bool((config.get("contract") or {}).get("enforced")),
                 *(f"{each['name']}={each.get('expr') or ''}" for each in elements if isinstance(each, dict)),
             ]
