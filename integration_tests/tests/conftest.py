@@ -4,8 +4,11 @@ from unittest.mock import patch
 
 import pytest
 
+from harness.quick_dbt import share_work_between_invocations
 from harness.servers import SERVERS
 from harness.warehouse import Warehouse
+
+share_work_between_invocations()
 
 
 def pytest_collection_modifyitems(config, items):

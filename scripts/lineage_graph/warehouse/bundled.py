@@ -25,6 +25,7 @@ _HOST_FLAGS = re.compile(
     r"DBT_(ENGINE_)?(DEFER.*|(FAVOR_)?STATE|EMPTY|SAMPLE|FULL_REFRESH|SELECT.*"
     r"|(EXCLUDE_)?RESOURCE_TYPES?|WARN_ERROR.*|(NO_)?PRINT|DEBUG)"
 )
+_SAVED_PARSES = 10
 
 
 def build_graph(destination: Destination, force: bool = False) -> None:
@@ -57,16 +58,16 @@ def _invoke(destination: Destination, command: list[str], event_name: str, on_ev
     with destination.profiles() as profiles_dir:
         options = ["--profile", destination.profile, "--vars", json.dumps(destination.variables, default=str)]
         options += ["--target", destination.target] if destination.target else []
-        with _target_folder() as folder:
+        with _target_folder(destination) as folder:
             options += ["--target-path", folder, "--no-write-json"]
             run_dbt([*command, *options], PACKAGE_DIR, profiles_dir, {event_name: on_event})
 
 
 @contextmanager
-def _target_folder() -> Iterator[str]:
-    """A folder of this run's own, with the last run's parse of the package, which saves seconds."""
+def _target_folder(destination: Destination) -> Iterator[str]:
+    """A folder of this run's own, with the last parse of the package under these settings, which saves seconds."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / PACKAGE_NAME
-    saved = cache / f"{content_hash([PACKAGE_DIR])}.msgpack"
+    saved = cache / f"{content_hash([PACKAGE_DIR, destination])}.msgpack"
     with tempfile.TemporaryDirectory() as folder:
         parsed = Path(folder) / "partial_parse.msgpack"
         with suppress(OSError):
@@ -77,6 +78,8 @@ def _target_folder() -> Iterator[str]:
             with suppress(OSError):
                 cache.mkdir(parents=True, exist_ok=True)
                 os.replace(shutil.copy(parsed, cache / Path(folder).name), saved)
+                for old in sorted(cache.glob("*.msgpack"), key=os.path.getmtime)[:-_SAVED_PARSES]:
+                    old.unlink()
 
 
 def run_dbt(
