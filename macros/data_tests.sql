@@ -33,3 +33,15 @@
 {% test lineage_is_never(model, column_name, values) %}
     select * from {{ model }} where cast({{ column_name }} as varchar) in ({{ lineage_graph.text_literals(values | map('lower')) }})
 {% endtest %}
+
+
+{% test lineage_not_negative(model, column_name) %}
+    select {{ column_name }} from {{ model }} where {{ column_name }} < 0
+{% endtest %}
+
+
+{# A time that was never set must be null, and not the epoch or the end of time. #}
+{% test lineage_is_dated(model, column_name) %}
+    select {{ column_name }} from {{ model }}
+    where {{ column_name }} = {{ lineage_graph.timestamp_literal('1970-01-01') }} or {{ column_name }} = {{ lineage_graph.end_of_time() }}
+{% endtest %}

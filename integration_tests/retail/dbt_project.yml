@@ -11,6 +11,7 @@ flags:
 seeds:
   retail:
     +schema: raw
+    lineage: {+schema: stewardship, +full_refresh: true, +quote_columns: true}
 
 models:
   retail:
@@ -18,3 +19,12 @@ models:
     intermediate: {+schema: staging, +materialized: ephemeral}
     marts: {+schema: marts, +materialized: table}
     reports: {+schema: reports, +materialized: view}
+
+vars:
+  lineage_owners_seed: lineage_seed_owners
+  lineage_assets_seed: lineage_seed_assets
+  lineage_links_seed: lineage_seed_links
+  lineage_systems_seed: lineage_seed_systems
+  lineage_planned_changes_seed: lineage_seed_planned_changes
+  # The sample's checks are dated once, and would otherwise all grow old.
+  lineage_owner_check_days: 36500

@@ -138,7 +138,10 @@ def restore(warehouse, format_version=1, without=None):
             columns = ", ".join(f"{column} {engine.types.get(kind, kind)}" for column, kind in types.items())
             engine.execute(f"create table {name} ({columns})")
             values = ", ".join([f"({', '.join('?' * len(types))})"] * len(content["rows"]))
-            engine.execute(f"insert into {name} values {values}", *(value for row in content["rows"] for value in row))
+            if values:
+                engine.execute(
+                    f"insert into {name} values {values}", *(value for row in content["rows"] for value in row)
+                )
         engine.execute(f"update {engine.schema}.lineage_raw_loads set format_version = {format_version}")
         if without:
             engine.execute(f"alter table {engine.schema}.lineage_raw_resources drop column {without}")

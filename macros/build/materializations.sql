@@ -20,7 +20,9 @@
     {% if is_first and may_write %}
         {% do lineage_graph.prepare_raw_tables() %}
         {% if lineage_graph.has_host() %}
+            {% set seeds = lineage_graph.read_host_seeds() %}
             {% do lineage_graph.record_host() %}
+            {% do lineage_graph.record_seeds(seeds) %}
             {% do adapter.commit() %}
         {% endif %}
     {% endif %}

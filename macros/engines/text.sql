@@ -45,3 +45,14 @@
 {% macro snowflake__listed(expression) -%}
     nullif(listagg({{ expression }}, ', ') within group (order by {{ expression }}), '')
 {%- endmacro %}
+
+
+{# SQL for a glob as a LIKE pattern, with its escape clause. #}
+{% macro glob_pattern(glob) -%}
+    replace(replace(replace(replace(replace({{ glob }}, '!', '!!'), '%', '!%'), '_', '!_'), '*', '%'), '?', '_') escape '!'
+{%- endmacro %}
+
+
+{% macro after_first_dot(text) -%}
+    substr({{ text }}, position('.' in {{ text }}) + 1)
+{%- endmacro %}

@@ -24,3 +24,16 @@
 {% macro snowflake__minutes_since(timestamp) -%}
     datediff('minute', {{ timestamp }}, cast(convert_timezone('UTC', current_timestamp()) as timestamp_ntz))
 {%- endmacro %}
+
+
+{% macro days_after(timestamp, days) %}
+    {{ return(adapter.dispatch('days_after', 'lineage_graph')(timestamp, days)) }}
+{% endmacro %}
+
+{% macro default__days_after(timestamp, days) -%}
+    {{ timestamp }} + ({{ days }}) * interval '1 day'
+{%- endmacro %}
+
+{% macro snowflake__days_after(timestamp, days) -%}
+    dateadd('day', {{ days }}, {{ timestamp }})
+{%- endmacro %}

@@ -17,7 +17,7 @@
         coalesce(asset.project, node.project) as project,
         coalesce(node.materialized = 'ephemeral', false) as is_ephemeral
     from numbered as node
-    left join numbered as asset on node.parent_node_id = asset.node_id
+    left join numbered as asset on case when node.node_type = 'column' then node.parent_node_id end = asset.node_id
 {% endmacro %}
 
 

@@ -67,5 +67,5 @@
 
 {# Also what ends a walk round a cycle. #}
 {% macro max_hops() %}
-    {{ return(var('lineage_max_hops', 200) | int) }}
+    {{ return(lineage_graph.whole_number('lineage_max_hops', 200)) }}
 {% endmacro %}

@@ -9,6 +9,25 @@
 {%- endmacro %}
 
 
+{% macro owners_as_of(as_of) -%}
+    {%- set moment = lineage_graph.moment_of(as_of) -%}
+    ({{ lineage_graph.owners_of(
+        '(' ~ lineage_graph.periods_as_of(ref('lineage_graph', 'lineage_resource_history'), moment) ~ ')',
+        ref('lineage_graph', 'lineage_stg_owners'),
+        '(' ~ lineage_graph.periods_as_of(ref('lineage_graph', 'lineage_entry_history'), moment) ~ ')',
+        '(' ~ lineage_graph.periods_as_of(ref('lineage_graph', 'lineage_entry_matches'), moment) ~ ')',
+        moment,
+    ) }})
+{%- endmacro %}
+
+
+{# The rows of an internal history, which has valid_until, at a moment; without one, the current rows. #}
+{% macro periods_as_of(history, moment=none) -%}
+    {%- set at = lineage_graph.timestamp_literal(moment or '9999-01-01') -%}
+    select * from {{ history }} where valid_from <= {{ at }} and valid_until > {{ at }}
+{%- endmacro %}
+
+
 {% macro rows_as_of(history, moment) -%}
     {%- set at = lineage_graph.timestamp_literal(moment) -%}
     select * from {{ history }} where valid_from <= {{ at }} and (valid_to is null or valid_to > {{ at }})

@@ -18,7 +18,7 @@
             {% do doubted.update({node_id: true, modules.re.sub('\\.("([^"]|"")*"|[^."]*)$', '', node_id): true}) %}
         {% endfor %}
     {% endfor %}
-    {% set gaps = lineage_graph.ask(tables, 'select node_id, name, gap, reason from ' ~ tables.coverage) | sort(attribute='name,node_id') %}
+    {% set gaps = lineage_graph.ask(tables, 'select node_id, name, gap, reason from ' ~ tables.asset_gaps) | sort(attribute='name,node_id') %}
     {% for gap in gaps if gap.node_id in doubted %}
         {% do spots.append(lineage_graph.blind_spot(gap.gap, gap.reason, gap.node_id, gap.name)) %}
     {% endfor %}

@@ -22,6 +22,10 @@
     {% for name in names %}
         {% do tables.update({name.replace('lineage_', '', 1): lineage_graph.graph_relation(name)}) %}
     {% endfor %}
+    {% do tables.update(
+        entries='(' ~ lineage_graph.periods_as_of(tables.entry_history) ~ ')',
+        matches='(' ~ lineage_graph.periods_as_of(tables.entry_matches) ~ ')',
+    ) %}
     {{ return(tables) }}
 {% endmacro %}
 

@@ -108,7 +108,7 @@
 {% macro recent_since(tables) %}
     {% set until = lineage_graph.timestamp_literal(tables.as_of or '9999-12-31') %}
     {% set newest = run_query('select max(observed_at) from ' ~ tables.loads ~ ' where observed_at <= ' ~ until).rows[0][0] %}
-    {% set since = newest - modules.datetime.timedelta(days=var('lineage_recent_days', 7) | int) %}
+    {% set since = newest - modules.datetime.timedelta(days=lineage_graph.whole_number('lineage_recent_days', 7)) %}
     {{ return(lineage_graph.timestamp_literal(since.strftime('%Y-%m-%d %H:%M:%S'))) }}
 {% endmacro %}
 

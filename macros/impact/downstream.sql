@@ -1,24 +1,22 @@
-{# Every asset that the change affects, with its strongest verdict and that verdict's route. #}
-{% macro downstream_rows(root, change, tables) %}
-    {% set fails = change in ['drop', 'rename'] %}
+{# Every asset that the changes affect, with its strongest verdict and that verdict's route. #}
+{% macro downstream_rows(changes, tables) %}
     {% set query %}
-        with hits as (
-            {% if root.node_type == 'column' %}
-                select * from {{ tables.column_hits }} where root_key = {{ root.node_key }} {{ 'and verdict >= 6' if not fails }}
-            {% else %}
-                {{ lineage_graph.table_hits(root, fails, tables) }}
-            {% endif %}
-        ),
+        with changes as ({{ lineage_graph.changes_relation(changes) }}),
 
-        effects as ({{ lineage_graph.spread('hits', tables.asset_closure) }}),
+        direct_hits as ({{ lineage_graph.hits_of('changes', tables, changes | map(attribute='kind') | list) }}),
+
+        hits as ({{ lineage_graph.proposed_hits('direct_hits', tables) if tables.proposal else 'select * from direct_hits' }}),
+
+        effects as ({{ lineage_graph.spread('hits', tables.asset_closure, ['change_key', 'column_closure']) }}),
 
         ranked as (
             select
                 *,
-                case when verdict <= 5 then 'star' else 'value' end as column_closure,
                 max(case when verdict = 4 then 1 else 0 end) over (partition by asset_key) as is_blocked,
-                row_number() over (partition by asset_key order by verdict, hops, weakness, via_key, origin_key) as place
+                max(case when verdict = 11 then 1 else 0 end) over (partition by asset_key) as is_late,
+                row_number() over (partition by asset_key order by verdict, hops, weakness, via_key, origin_key, change_key) as place
             from effects
+            where asset_key != root_key or hops = 0
         ),
 
         chosen as (select * from ranked where place = 1),
@@ -29,19 +27,42 @@
             select closure, origin_key, asset_key from chosen
         ),
 
-        {{ lineage_graph.routes_of_legs(['star', 'value', 'inline', 'asset'], tables) }}
+        {{ lineage_graph.routes_of_legs(['star', 'value', 'inline', 'asset'], tables) }},
+
+        uses as (
+            select
+                chosen.asset_key,
+                min(case when link.edge_type = 'required' then link.detail end) as need,
+                min(case when link.edge_type = 'rows' then link.detail end) as row_use
+            from chosen
+            inner join {{ tables.links }} as link on chosen.via_key = link.from_key and chosen.origin_key = link.to_key
+            group by chosen.asset_key
+        )
 
         select
             assets.*,
+            chosen.change_key,
             {{ lineage_graph.verdict_of('chosen.verdict') }} as verdict,
             chosen.verdict as strength,
             chosen.is_blocked,
+            chosen.is_late,
             chosen.hops,
             {{ lineage_graph.evidence_of('chosen.weakness') }} as evidence,
+            via.full_name as via_name,
+            via.asset_key as via_asset_key,
+            origin.full_name as origin_name,
+            chosen.origin_key,
+            chosen.closure,
+            uses.need,
+            uses.row_use,
             {# A route that ends in one of the asset's own columns need not name the asset again. #}
             {% for route, label in [('route_ids', 'node_id'), ('route_names', 'full_name')] %}
             columns_leg.{{ route }}
-                || case when via.asset_key != origin.node_key or via.node_key = chosen.root_key then chr(31) || origin.{{ label }} else '' end
+                || case
+                    when via.asset_key != origin.node_key or (via.node_key = chosen.root_key and via.node_type = 'column')
+                        then chr(31) || origin.{{ label }}
+                    else ''
+                end
                 || assets_leg.{{ route }} as {{ route }}{{ ',' if not loop.last }}
             {% endfor %}
         from chosen
@@ -52,45 +73,26 @@
             on chosen.column_closure = columns_leg.closure and chosen.root_key = columns_leg.root_key and chosen.via_key = columns_leg.node_key
         inner join routes as assets_leg
             on chosen.closure = assets_leg.closure and chosen.origin_key = assets_leg.root_key and chosen.asset_key = assets_leg.node_key
-        where chosen.asset_key != chosen.root_key
+        left join uses on chosen.asset_key = uses.asset_key
     {% endset %}
     {% set rows = lineage_graph.ask(tables, query, "strength, case when node_type = 'test' then 1 else 0 end, hops, node_key") %}
     {% for row in rows %}
-        {% do row.update(route_ids=row.route_ids.split('\x1f')[1:], route_names=row.route_names.split('\x1f')[1:]) %}
+        {% do row.update(route_ids=row.route_ids.split('\x1f')[1:], route_names=row.route_names.split('\x1f')[1:], root=changes[row.change_key | int]) %}
     {% endfor %}
     {{ return(rows) }}
 {% endmacro %}
 
 
-{# A table's readers, in the shape of lineage_column_hits. For a column we do not know, each is only a doubt. #}
-{% macro table_hits(root, fails, tables) %}
-    with readers as (
-        select
-            from_key,
-            to_key,
-            weakness,
-            case
-                when weakness = 3 or {{ 'true' if root.unknown_column else 'false' }} then {{ 2 if fails else 8 }}
-                else {{ 1 if fails else 6 }}
-            end as verdict
-        from {{ tables.links }}
-        where from_key = {{ root.node_key }} and edge_type = 'depends_on'
-    )
-
-    select
-        from_key as root_key, to_key as asset_key, to_key as origin_key, verdict,
-        verdict + {{ 3 if fails else 0 }} as verdict_below, 1 as hops, weakness, from_key as via_key
-    from readers
-    {% if fails %}
-
-    union all
-
-    select
-        readers.from_key, inliner.node_key, readers.to_key, readers.verdict,
-        null, 1 + inliner.hops, greatest(readers.weakness, inliner.weakness), readers.from_key
-    from readers
-    inner join {{ tables.inline_closure }} as inliner on readers.to_key = inliner.root_key
-    {% endif %}
+{# The changes as hits_of() takes them. #}
+{% macro changes_relation(changes) %}
+    {% set rows = [] %}
+    {% for change in changes %}
+        {% set change_key = loop.index0 %}
+        {% for from_key in change.get('from_keys', [change.node_key]) %}
+            {% do rows.append("(%d, %d, %d, '%s', %s)" % (change_key, change.node_key, from_key, change.kind, 'true' if change.is_unsure else 'false')) %}
+        {% endfor %}
+    {% endfor %}
+    select * from (values {{ rows | join(', ') }}) as listed (change_key, root_key, from_key, kind, is_unsure)
 {% endmacro %}
 
 

@@ -14,7 +14,7 @@
     {% if found %}
         {{ return(lineage_graph.only_match(name, written, found)) }}
     {% endif %}
-    {% if holders and not columns and holders[0].node_type in ['model', 'source', 'seed', 'snapshot', 'external'] %}
+    {% if holders and not columns and holders[0].node_type in ['model', 'source', 'seed', 'snapshot', 'external', 'table', 'view', 'dataset'] %}
         {{ return(dict(holders[0], unknown_column=parts[-1])) }}
     {% elif holders %}
         {% do lineage_graph.fail(holders[0].full_name ~ ' has no known column ' ~ lineage_graph.plain(parts[-1]) ~ '.'
@@ -58,7 +58,7 @@
                     when resource_type in ('model', 'seed', 'snapshot')
                         and {{ wanted }} in (resource_name, short_name, package_name || '.' || short_name) then 1
                     when resource_type = 'source' and resource_name = {{ wanted }} then 1
-                    when right(plain_id, length({{ wanted }}) + 1) = '/' || {{ wanted }} then 1
+                    when right(plain_id, length({{ wanted }}) + 1) = '/' || {{ wanted }} then {{ 1 if '.' in name else 2 }}
                     when node_id != coalesce(unique_id, '') and right(plain_id, length({{ wanted }}) + 1) = '.' || {{ wanted }}
                         then {{ 1 if '.' in name else 2 }}
                     when {{ wanted }} in (resource_name, short_name) then 2

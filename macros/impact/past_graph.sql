@@ -1,17 +1,19 @@
 {# The graph at a past moment: the models' own macros over the history tables, as CTEs, so nothing is written. #}
 {% macro graph_as_of(stored, moment) %}
-    {% set first = run_query('select min(observed_at) from ' ~ stored.loads).rows[0][0] %}
+    {% set first = run_query('select min(observed_since) from ' ~ stored.loads).rows[0][0] %}
     {% if first and moment < first.strftime('%Y-%m-%d %H:%M:%S.%f') %}
         {% do lineage_graph.fail('History begins at ' ~ lineage_graph.iso_time(first) ~ ', so nothing is known of that time.') %}
     {% endif %}
     {% set past = dict(stored, as_of=moment, ctes=[]) %}
     {% do lineage_graph.define(past, 'nodes', lineage_graph.rows_as_of(past.nodes_history, moment)) %}
     {% do lineage_graph.define(past, 'edges', lineage_graph.rows_as_of(past.links_history, moment)) %}
-    {% do lineage_graph.define(past, 'resources', lineage_graph.rows_as_of(past.resource_history, moment)) %}
+    {% do lineage_graph.define(past, 'resources', lineage_graph.periods_as_of(past.resource_history, moment)) %}
+    {% do lineage_graph.define(past, 'entries', lineage_graph.periods_as_of(past.entry_history, moment)) %}
+    {% do lineage_graph.define(past, 'matches', lineage_graph.periods_as_of(past.entry_matches, moment)) %}
     {% do lineage_graph.define(past, 'node_keys', lineage_graph.node_keys(past.nodes)) %}
     {% do lineage_graph.define(past, 'links', lineage_graph.keyed_links(past.edges, past.node_keys)) %}
-    {% do lineage_graph.define(past, 'owners', lineage_graph.owners_of(past.resources, past.stg_owners)) %}
-    {% do lineage_graph.define(past, 'coverage', lineage_graph.gaps_of(past.node_keys, past.links, past.resources)) %}
+    {% do lineage_graph.define(past, 'owners', lineage_graph.owners_of(past.resources, past.stg_owners, past.entries, past.matches, moment)) %}
+    {% do lineage_graph.define(past, 'asset_gaps', lineage_graph.gaps_of(past.node_keys, past.links, past.resources)) %}
     {{ return(past) }}
 {% endmacro %}
 
@@ -22,12 +24,12 @@
 {% endmacro %}
 
 
-{# Adds what one root's report needs. Where levels are written out, more are tried until the last is empty. #}
-{% macro with_closures(past, root, is_upstream) %}
+{# Adds what a report on these roots needs. Where levels are written out, more are tried until the last is empty. #}
+{% macro with_closures(past, roots, is_upstream) %}
     {% set most = lineage_graph.max_hops() + 1 %}
     {% for levels in ([8, 24, 72] | select('lt', most) | list if lineage_graph.goes_by_levels() else []) + [most] %}
         {% set tables = dict(past, ctes=past.ctes | list, closures=[]) %}
-        {% do lineage_graph.define_closures(tables, root, is_upstream, levels) %}
+        {% do lineage_graph.define_closures(tables, roots, is_upstream, levels) %}
         {% set query = 'select max(hops) as hops from (select hops from ' ~ tables.closures | join(' union all select hops from ') ~ ') as routes' %}
         {% set longest = (lineage_graph.ask(tables, query)[0].hops or 0) | int %}
         {% do lineage_graph.require_within_cap(longest) %}
@@ -38,16 +40,19 @@
 {% endmacro %}
 
 
-{% macro define_closures(tables, root, is_upstream, levels) %}
-    {% set key = root.node_key | string %}
+{% macro define_closures(tables, roots, is_upstream, levels) %}
+    {% set listed = roots | map(attribute='node_key') | join(', ') %}
+    {# A new column follows its table's others. #}
+    {% set key = 'select node_key from ' ~ tables.node_keys ~ ' where asset_key in (' ~ listed ~ ') or node_key in (' ~ listed ~ ')'
+        if roots | selectattr('change', 'eq', 'add') | list else listed %}
     {% for closure in ['asset', 'inline', 'value', 'star'] %}
         {% do lineage_graph.define(tables, closure ~ '_edges', lineage_graph.closure_edges(closure, tables.links)) %}
     {% endfor %}
     {# From every asset, since criticality depends on all that is below each. #}
     {% do lineage_graph.define_closure(tables, 'asset_closure', tables.asset_edges, none, levels) %}
     {% do lineage_graph.define(tables, 'assets',
-        lineage_graph.assets_of(tables.node_keys, tables.resources, tables.asset_closure, tables.owners)) %}
-    {% if is_upstream and root.node_type == 'column' %}
+        lineage_graph.assets_of(tables.node_keys, tables.resources, tables.asset_closure, tables.owners, tables.entries, tables.matches)) %}
+    {% if is_upstream and roots[0].node_type == 'column' %}
         {% do lineage_graph.define(tables, 'reversed', 'select to_key as from_key, from_key as to_key, weakness from ' ~ tables.value_edges) %}
         {% do lineage_graph.define_closure(tables, 'sources', tables.reversed, key, levels) %}
         {% do lineage_graph.define(tables, 'trail_edges', 'select * from ' ~ tables.value_edges
@@ -58,7 +63,8 @@
         {% do lineage_graph.define_closure(tables, 'value_closure', tables.value_edges, key, levels) %}
         {# From the root and from all that it feeds, since a drop may stop at any of its copies. #}
         {% do lineage_graph.define_closure(tables, 'star_closure', tables.star_edges,
-            'select node_key from ' ~ tables.value_closure ~ ' union all select ' ~ key, levels) %}
+            'select node_key from ' ~ tables.value_closure ~ ' union all select node_key from ' ~ tables.node_keys
+                ~ ' where node_key in (' ~ key ~ ')', levels) %}
         {% set on_drop = lineage_graph.drop_hits(tables.node_keys, tables.links, tables.star_closure, tables.inline_closure, key) %}
         {% set on_change = lineage_graph.change_hits(tables.node_keys, tables.links, tables.value_closure, key) %}
         {% do lineage_graph.define(tables, 'column_hits',

@@ -4,9 +4,9 @@
     {% if request.change == 'rows' and (root.node_type == 'column' or root.unknown_column) %}
         {% do lineage_graph.fail('Rows belong to a table. For a column, use the change `logic`.') %}
     {% endif %}
-    {% set traversed = lineage_graph.with_closures(tables, root, is_upstream) if request.as_of else tables %}
+    {% set traversed = lineage_graph.with_closures(tables, [root], is_upstream) if request.as_of else tables %}
     {% set rows = lineage_graph.upstream_rows(root, traversed) if is_upstream
-        else lineage_graph.downstream_rows(root, request.change, traversed) %}
+        else lineage_graph.downstream_rows([dict(root, is_unsure=root.unknown_column, kind=('column_' ~ ('drop' if request.change in ['drop', 'rename'] else 'logic')) if root.node_type == 'column' else 'table_' ~ ('drop' if request.change in ['drop', 'rename'] else 'rows'))], traversed) %}
     {% set causes = lineage_graph.likely_causes(root, rows, traversed) if is_upstream else [] %}
     {% if root.unknown_column and not rows %}
         {% do lineage_graph.fail('No columns of ' ~ root.full_name ~ ' are known, so ' ~ lineage_graph.plain(root.unknown_column)

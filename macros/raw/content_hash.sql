@@ -22,3 +22,14 @@
     {% do sets.update({root_hash: root}) %}
     {{ return((root_hash, sets)) }}
 {% endmacro %}
+
+
+{% macro set_rows(sets, stored=[]) %}
+    {% set rows = [] %}
+    {% for set_hash, members in sets.items() if set_hash not in stored %}
+        {% for key, member_hash in members.items() %}
+            {% do rows.append({'set_hash': set_hash, 'member_key': key, 'member_hash': member_hash}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(rows) }}
+{% endmacro %}

@@ -29,6 +29,7 @@
                 'row': lineage_graph.resource_row(node, node_ids[unique_id], meta),
                 'owners': lineage_graph.declared_owners(node, meta, groups),
                 'parents': parents | unique(true) | sort(case_sensitive=true),
+                'entries': lineage_graph.exposure_entries(unique_id, declared, meta) if node.resource_type == 'exposure' else [],
             }}) %}
         {% endif %}
     {% endfor %}
@@ -70,6 +71,8 @@
         'maturity': node.get('maturity') if is_exposure else none,
         'url': node.get('url') if is_exposure else none,
         'criticality': (meta.get('criticality') or '') | string | trim | lower or none,
+        'ready_by': (meta.get('ready_by') or '') | string | trim or none,
+        'parent_id': none,
     }) }}
 {% endmacro %}
 

@@ -3,7 +3,7 @@
     {% set resources = lineage_graph.declared_resources() %}
     {% set members = {} %}
     {% for unique_id, resource in resources.items() %}
-        {% set values = resource.row.values() | list + resource.parents %}
+        {% set values = resource.row.values() | list + resource.parents + resource.entries | map(attribute='entry_hash') | list %}
         {% for owner in resource.owners %}
             {% do values.extend(owner.values()) %}
         {% endfor %}
@@ -12,12 +12,7 @@
     {% set root_hash, sets = lineage_graph.hashed_set(members) %}
 
     {% set stored_sets = lineage_graph.stored_hashes('sets', 'set_hash', sets.keys()) %}
-    {% set rows = {'sets': [], 'resources': [], 'owners': [], 'edges': []} %}
-    {% for set_hash, set_members in sets.items() if set_hash not in stored_sets %}
-        {% for key, member_hash in set_members.items() %}
-            {% do rows.sets.append({'set_hash': set_hash, 'member_key': key, 'member_hash': member_hash}) %}
-        {% endfor %}
-    {% endfor %}
+    {% set rows = {'sets': lineage_graph.set_rows(sets, stored_sets), 'resources': [], 'owners': [], 'edges': [], 'entries': []} %}
     {% set candidates = rows.sets | rejectattr('set_hash', 'eq', root_hash) | list %}
     {% set stored = lineage_graph.stored_hashes('resources', 'resource_hash', candidates | map(attribute='member_hash')) %}
     {% for member in candidates if member.member_hash not in stored %}
@@ -28,7 +23,12 @@
     {% for name, new_rows in rows.items() %}
         {% do lineage_graph.append_rows(name, new_rows, load_id) %}
     {% endfor %}
-    {% do lineage_graph.complete_load(load_id, {
+    {% do lineage_graph.complete_load(load_id, dict(lineage_graph.this_run(), feed='dbt', resources_set=root_hash)) %}
+{% endmacro %}
+
+
+{% macro this_run() %}
+    {{ return({
         'project': project_name,
         'route': 'dbt_run',
         'target': lineage_graph.target_label(),
@@ -36,8 +36,7 @@
         'invocation_id': invocation_id,
         'dbt_version': dbt_version,
         'adapter': target.type,
-        'resources_set': root_hash,
-    }) %}
+    }) }}
 {% endmacro %}
 
 
@@ -45,6 +44,9 @@
     {% do rows.resources.append(dict(resource.row, resource_hash=resource_hash)) %}
     {% for owner in resource.owners %}
         {% do rows.owners.append(dict(owner, resource_hash=resource_hash)) %}
+    {% endfor %}
+    {% for entry in resource.entries %}
+        {% do rows.entries.append(dict(entry, content_hash=resource_hash)) %}
     {% endfor %}
     {% for parent in resource.parents %}
         {% do rows.edges.append({

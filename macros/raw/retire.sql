@@ -1,19 +1,20 @@
-{# Ends a project's nodes and edges at the next build. Its history stays, and a later load brings it back. #}
+{# Ends what a project, a feed or one scope of a feed reports. Its history stays, and a later load brings it back. #}
 {% macro lineage_retire(project) %}
     {% if execute %}
-        {% set query = 'select distinct project from ' ~ lineage_graph.raw_table('loads') ~ ' order by project' %}
-        {% set projects = run_query(query).columns[0].values() if lineage_graph.is_built('lineage_raw_loads') else [] %}
-        {% if project not in projects %}
+        {% set query = 'select distinct project, feed, scope from ' ~ lineage_graph.raw_table('loads') ~ ' order by 1, 2, 3' %}
+        {% set streams = lineage_graph.fetch(query) if lineage_graph.is_built('lineage_raw_loads') else [] %}
+        {% set chosen = streams | selectattr('project', 'eq', project) | list
+            or streams | selectattr('feed', 'in', ['warehouse', 'sql_files']) | selectattr('scope', 'eq', project) | list %}
+        {% if not chosen %}
             {% do lineage_graph.fail(lineage_graph.plain('The graph has no project ' ~ project ~ '. It has: '
-                ~ (projects | join(', ') or 'none') ~ '.')) %}
+                ~ (streams | map(attribute='project') | unique | join(', ') or 'none') ~ '.')) %}
         {% endif %}
         {% do lineage_graph.prepare_raw_tables() %}
-        {% do lineage_graph.complete_load(lineage_graph.new_load_id(), {
-            'project': project,
-            'route': 'retire',
-            'observed_at': lineage_graph.utc_now(),
-            'resources_set': lineage_graph.hashed_set({})[0],
-        }) %}
+        {% for stream in chosen %}
+            {% do lineage_graph.complete_load(lineage_graph.new_load_id(), dict(stream,
+                route='retire', observed_at=lineage_graph.utc_now(), resources_set=lineage_graph.hashed_set({})[0], entries_hash='none',
+            )) %}
+        {% endfor %}
         {% do adapter.commit() %}
         {% do print('Retired ' ~ lineage_graph.plain(project) ~ ' as of the next build. Its history stays.') %}
     {% endif %}

@@ -1,26 +1,48 @@
-{# Each asset's criticality and owners. Level 1 is the most critical; docs/tables.md has the rule. #}
-{% macro assets_of(keys, resources, asset_closure, owners) %}
-    with own as (
+{# Each asset's criticality, owners and deadline. Level 1 is the most critical; docs/owners.md has the rule. #}
+{% macro assets_of(keys, resources, asset_closure, owners, entries, matches) %}
+    with seeded as (
+        select
+            matches.node_id,
+            entries.criticality,
+            entries.cadence,
+            entries.ready_by,
+            case when matches.is_glob then 9999 - matches.specificity else 0 end as vagueness
+        from {{ matches }} as matches
+        inner join {{ entries }} as entries on matches.project = entries.project and matches.entry_hash = entries.entry_hash
+        where entries.seed in ('assets', 'owners')
+    ),
+
+    overrides as (
+        select
+            node_id,
+            min(vagueness * 10 + {{ lineage_graph.level_of('criticality') }}) % 10 as stated_level,
+            min(cadence) as cadence,
+            min(ready_by) as ready_by
+        from seeded
+        group by node_id
+    ),
+
+    own as (
         select
             keyed.node_key,
-            min(
-                case resources.criticality
-                    when 'critical' then 1 when 'high' then 2 when 'medium' then 3 when 'low' then 4
-                end
-            ) as stated_level,
+            coalesce(min(overrides.stated_level), min({{ lineage_graph.level_of('resources.criticality') }})) as stated_level,
             min(
                 case
-                    when resources.node_type in ('metric', 'saved_query') then 3
+                    when resources.node_type in ('metric', 'saved_query', 'reader') then 3
                     when resources.exposure_type in ('dashboard', 'application', 'ml') and resources.maturity = 'low' then 3
                     when resources.exposure_type = 'dashboard' and coalesce(resources.maturity, '') != 'high' then 2
                     when resources.exposure_type in ('dashboard', 'application', 'ml') then 1
-                    when resources.node_type = 'exposure' and coalesce(resources.maturity, '') != 'low' then 3
+                    when resources.exposure_type = 'sync' then 2
+                    when resources.exposure_type not in ('system', 'export') and coalesce(resources.maturity, '') != 'low' then 3
                     else 4
                 end
             ) as usual_level,
-            min(resources.file_path) as file_path
+            min(case when coalesce(keyed.unique_id, resources.unique_id) = resources.unique_id then resources.file_path end) as file_path,
+            min(overrides.cadence) as cadence,
+            coalesce(min(overrides.ready_by), min(resources.ready_by)) as ready_by
         from {{ keys }} as keyed
-        left join {{ resources }} as resources on keyed.unique_id = resources.unique_id
+        left join {{ resources }} as resources on keyed.node_id = resources.node_id
+        left join overrides on keyed.node_id = overrides.node_id
         where keyed.node_type != 'column'
         group by keyed.node_key
     ),
@@ -37,8 +59,9 @@
     listed_owners as (
         select
             node_id,
-            {{ lineage_graph.listed('person') }} as people
-        from {{ owners }}
+            {{ lineage_graph.listed('case when is_owner then person end') }} as people,
+            min(case status when 'left' then 1 when 'unchecked' then 2 when 'guessed' then 3 else 4 end) as gap_number
+        from {{ owners }} as owners
         group by node_id
     )
 
@@ -50,12 +73,25 @@
         keyed.full_name,
         keyed.project,
         own.file_path,
+        own.cadence,
+        own.ready_by,
         listed_owners.people as owner,
-        case coalesce(own.stated_level, least(own.usual_level, coalesce(inherited.fed_level, 4)))
-            when 1 then 'critical' when 2 then 'high' when 3 then 'medium' else 'low'
-        end as criticality
+        case when listed_owners.people is null then
+            case listed_owners.gap_number when 1 then 'left' when 2 then 'unchecked' when 3 then 'guessed' when 4 then 'team' else 'no_owner' end
+        end as owner_gap,
+        {{ lineage_graph.criticality_of('coalesce(own.stated_level, least(own.usual_level, coalesce(inherited.fed_level, 4)))') }} as criticality
     from own
     inner join {{ keys }} as keyed on own.node_key = keyed.node_key
     left join inherited on own.node_key = inherited.root_key
     left join listed_owners on keyed.node_id = listed_owners.node_id
 {% endmacro %}
+
+
+{% macro level_of(criticality) -%}
+    case {{ criticality }} when 'critical' then 1 when 'high' then 2 when 'medium' then 3 when 'low' then 4 end
+{%- endmacro %}
+
+
+{% macro criticality_of(level) -%}
+    case {{ level }} when 1 then 'critical' when 2 then 'high' when 3 then 'medium' when 4 then 'low' end
+{%- endmacro %}

@@ -1,4 +1,4 @@
-{# Why each opaque reader is opaque. #}
+{# Why each opaque reader is opaque, and each model whose code has not been read. #}
 {% macro gaps_of(keys, links, resources) %}
     with opaque as (
         select
@@ -11,28 +11,39 @@
         group by links.to_key
     ),
 
+    described as (
+        select
+            *,
+            file_path is not null and node_type in ('model', 'snapshot')
+                and coalesce(analysis_status, '') not in ('parsed', 'partial') as is_unread,
+            row_number() over (partition by node_id order by precedence, analysis_status, project, unique_id) as place
+        from {{ resources }} as resources
+    ),
+
     gaps as (
         select
             keyed.node_id,
             keyed.unique_id,
             keyed.full_name as name,
-            resources.analysis_reason,
-            resources.failure,
+            described.analysis_reason,
+            described.failure,
+            coalesce(described.is_unread, false) as is_unread,
             opaque.input_count,
             opaque.first_input,
             case
-                when keyed.node_type in ('exposure', 'operation', 'function') then 'unknown_columns'
-                when resources.analysis_status is null then 'not_loaded'
-                when resources.analysis_status = 'parsed' then 'ref_outside_sql'
-                else resources.analysis_status
+                when described.analysis_status = 'parsed' then 'ref_outside_sql'
+                when described.analysis_status is not null then described.analysis_status
+                when described.feed = 'dbt' and keyed.node_type not in ('exposure', 'operation', 'function', 'source', 'seed')
+                    then 'not_loaded'
+                else 'unknown_columns'
             end as gap
-        from opaque
-        inner join {{ keys }} as keyed on opaque.to_key = keyed.node_key
-        left join {{ resources }} as resources
-            on keyed.unique_id = resources.unique_id and keyed.node_id = resources.node_id
+        from {{ keys }} as keyed
+        left join opaque on keyed.node_key = opaque.to_key
+        left join described on keyed.node_id = described.node_id and described.place = 1
+        where opaque.to_key is not null or described.is_unread or described.analysis_status = 'failed'
     )
 
-    select distinct
+    select
         node_id,
         unique_id,
         name,
@@ -44,7 +55,20 @@
             when 'out_of_date' then coalesce(failure, 'its code has changed since its SQL was loaded')
             else analysis_reason
         end as reason,
-        'any column of ' || first_input
-        || case when input_count > 1 then ' and ' || cast(input_count - 1 as varchar) || ' more' else '' end as may_touch
+        coalesce(
+            'any column of ' || first_input
+                || case when input_count > 1 then ' and ' || cast(input_count - 1 as varchar) || ' more' else '' end,
+            'any table that its code names'
+        ) as may_touch,
+        is_unread or gap = 'failed' as is_unread
     from gaps
+{% endmacro %}
+
+
+{# One row per asset and unmapped system that may read it. #}
+{% macro unmapped_readers(entries, matches) %}
+    select distinct matches.node_id, entries.target as system_name
+    from {{ matches }} as matches
+    inner join {{ entries }} as entries on matches.project = entries.project and matches.entry_hash = entries.entry_hash
+    where entries.seed = 'systems' and entries.status = 'no'
 {% endmacro %}

@@ -1,33 +1,139 @@
-{# An exposure's own owner beats meta.owner, which beats the group's. #}
-{% macro owners_of(resources, owners) %}
-    with declared as (
+{# Each asset's people, by the precedence in docs/owners.md. `entries` and `matches` are those of one moment. #}
+{% macro owners_of(resources, owners, entries, matches, moment=none) %}
+    with named as (
         select
-            resources.node_id,
-            owners.person,
-            owners.email,
-            owners.origin,
-            rank() over (
-                partition by resources.node_id
-                order by case owners.origin when 'exposure' then 1 when 'meta' then 2 else 3 end
-            ) as place
+            matches.node_id,
+            coalesce(entries.person, entries.email) as person,
+            entries.email,
+            entries.team,
+            entries.kind as role,
+            entries.status,
+            entries.dated_on as checked_on,
+            entries.notice_days,
+            'seed' as origin,
+            case when matches.is_glob then 29999 - matches.specificity else 10000 end as precedence
+        from {{ matches }} as matches
+        inner join {{ entries }} as entries on matches.project = entries.project and matches.entry_hash = entries.entry_hash
+        where entries.seed = 'owners' and coalesce(entries.person, entries.email, entries.team) is not null
+
+        union all
+
+        select
+            resources.node_id, owners.person, owners.email, null, null, null, null, null, owners.origin,
+            case owners.origin when 'exposure' then 15000 when 'meta' then 40000 when 'group' then 50000 else 60000 end
         from {{ resources }} as resources
         inner join {{ owners }} as owners on resources.resource_hash = owners.resource_hash
+    ),
+
+    people as ({{ lineage_graph.people_of(entries) }}),
+
+    sources as (
+        select node_id
+        from {{ resources }} as resources
+        group by node_id
+        having max(case when node_type in ('model', 'snapshot') then 2 when node_type in ('source', 'system', 'export') then 1 end) = 1
+    ),
+
+    described as (
+        select
+            named.node_id,
+            coalesce(case when named.person = named.email then known.person end, named.person, named.team) as person,
+            coalesce(named.email, known.email) as email,
+            known.contact,
+            coalesce(named.team, known.team) as team,
+            coalesce(named.role, case when sources.node_id is null then 'owner' else 'operator' end) as role,
+            case
+                when known.has_left = 1 then 'left'
+                when named.person is null or {{ lineage_graph.is_team('named.person', 'known.spelling is null', entries) }} then 'team'
+                when named.status = 'guessed' then 'guessed'
+                when {{ lineage_graph.days_after('named.checked_on', lineage_graph.whole_number('lineage_owner_check_days', 365)) }}
+                    < {{ lineage_graph.timestamp_literal(moment or lineage_graph.utc_now()[:10]) }} then 'unchecked'
+                else coalesce(named.status, 'declared')
+            end as status,
+            named.checked_on,
+            coalesce(named.notice_days, known.notice_days) as notice_days,
+            named.origin,
+            named.precedence
+        from named
+        left join sources on named.node_id = sources.node_id
+        left join people as by_email on lower(named.email) = by_email.spelling
+        {# Two people may share a name, so a name counts only where no address says otherwise. #}
+        left join people as known
+            on coalesce(by_email.spelling, lower(named.person)) = known.spelling
+                and (by_email.spelling is not null or named.email is null or known.email is null)
+    ),
+
+    chosen as (
+        select *, row_number() over (partition by node_id, person order by role, precedence, status, checked_on, notice_days, team) as copy_number
+        from (
+            select *, rank() over (partition by node_id, role order by case when status = 'team' then 1 else 0 end, precedence) as place
+            from described
+        ) as ranked
+        where place = 1
+    ),
+
+    addresses as (
+        select node_id, person, {{ lineage_graph.listed('email') }} as email
+        from (select distinct node_id, person, email from chosen) as each_address
+        group by node_id, person
     )
 
     select
-        node_id,
-        person,
-        origin,
-        'declared' as status,
-        {{ lineage_graph.listed('email') }} as email
-    from (
-        select distinct
-            node_id,
-            person,
-            email,
-            origin
-        from declared
-        where place = 1
-    ) as chosen
-    group by node_id, person, origin
+        chosen.node_id,
+        chosen.person,
+        addresses.email,
+        chosen.contact,
+        chosen.team,
+        chosen.role,
+        chosen.status,
+        chosen.status in ('confirmed', 'declared') as is_owner,
+        chosen.checked_on,
+        chosen.notice_days,
+        chosen.origin
+    from chosen
+    inner join addresses on chosen.node_id = addresses.node_id and chosen.person = addresses.person
+    where chosen.copy_number = 1
 {% endmacro %}
+
+
+{# What any row says of a person holds for all their assets. One row per address, and one per name. #}
+{% macro people_of(entries) %}
+    select
+        spelling,
+        min({{ lineage_graph.in_byte_order('case when person != coalesce(email, \'\') then person end') }}) as person,
+        min({{ lineage_graph.in_byte_order('email') }}) as email,
+        min({{ lineage_graph.in_byte_order('contact') }}) as contact,
+        min({{ lineage_graph.in_byte_order('team') }}) as team,
+        max(notice_days) as notice_days,
+        max(case when status = 'left' then 1 else 0 end) as has_left
+    from (
+        {% for key in ['email', 'person'] %}
+        select lower({{ key }}) as spelling, person, email, contact, team, notice_days, status
+        from {{ entries }} as entries
+        where seed in ('owners', 'users') and {{ key }} is not null
+        {{ 'union all' if not loop.last }}
+        {% endfor %}
+    ) as mentions
+    group by spelling
+{% endmacro %}
+
+
+{# "Growth team" is a team. So is "Finance" or finance@example.com, unless the seed knows it as a person. #}
+{% macro is_team(name, is_stranger, entries) -%}
+    {%- set local_part = "substr(" ~ name ~ ", 1, position('@' in substr(" ~ name ~ ", 2) || '@'))" -%}
+    {%- set words = "' ' || replace(replace(replace(replace(lower(" ~ local_part ~ "), '-', ' '), '_', ' '), ':', ' '), '@', ' ') || ' '" -%}
+    {%- set fields = 'admin analysts analytics bi data eng engineering engineers finance growth marketing operations ops
+        platform product sales science support' -%}
+    (
+        {{ name }} like '#%'
+        {%- for word in ['team', 'squad', 'guild', 'group', 'department', 'dept'] %}
+        or {{ words }} like '% {{ word }} %'
+        {%- endfor %}
+        or ({{ is_stranger }} and (
+            lower({{ name }}) in (select lower(teams.team) from {{ entries }} as teams where teams.team is not null)
+            {%- for word in fields.split() %}
+            or {{ words }} like '% {{ word }} '
+            {%- endfor %}
+        ))
+    )
+{%- endmacro %}

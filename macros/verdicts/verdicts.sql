@@ -1,6 +1,7 @@
 {#
     Verdicts are numbered strongest first, so that an asset's own is a minimum. 1 to 5 follow from a drop, and
     6 to 8 from a change of logic. A drop that fails nowhere, as under `distinct *`, still has the latter.
+    The rest follow from a new type, a new column and a delay.
 #}
 {% macro verdicts() %}
     {{ return({
@@ -12,6 +13,9 @@
         6: 'rows_change',
         7: 'values_change',
         8: 'may_change',
+        9: 'type_changes',
+        10: 'gains_column',
+        11: 'late',
     }) }}
 {% endmacro %}
 
@@ -28,13 +32,14 @@
     A hit has root_key, asset_key, verdict, verdict_below (null if it stops there), hops, weakness, and via_key:
     the last column on its route. Adds origin_key, the asset that was hit, and the closure that leads on from it.
 #}
-{% macro spread(hits, asset_closure) %}
-    select root_key, asset_key, verdict, hops, weakness, via_key, origin_key, 'inline' as closure
+{% macro spread(hits, asset_closure, carried=[]) %}
+    select {% for name in carried %}{{ name }}, {% endfor %}root_key, asset_key, verdict, hops, weakness, via_key, origin_key, 'inline' as closure
     from {{ hits }}
 
     union all
 
     select
+        {% for name in carried %}hit.{{ name }},{% endfor %}
         hit.root_key,
         below.node_key as asset_key,
         hit.verdict_below as verdict,

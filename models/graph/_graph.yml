@@ -9,7 +9,7 @@ models:
         data_type: varchar
         data_tests: [not_null, unique]
       - name: node_type
-        description: column, external (named in SQL, but unknown to dbt), or dbt's resource type.
+        description: column; dbt's resource type; a type of the assets seed; table, view, dataset, job or reader; or external, which is only named by another.
         data_type: varchar
         data_tests: [not_null]
       - name: name
@@ -21,7 +21,7 @@ models:
         data_type: varchar
         data_tests: [not_null]
       - name: parent_node_id
-        description: A column's table.
+        description: A column's table, or a job's parent.
         data_type: varchar
         data_tests:
           - relationships: {arguments: {to: "ref('lineage_nodes')", field: node_id}}
@@ -29,12 +29,12 @@ models:
         description: dbt's id of the resource that produces it.
         data_type: varchar
         data_tests:
-          - not_null: {config: {where: "node_type not in ('external', 'column')"}}
+          - not_null: {config: {where: "node_type in ('model', 'snapshot', 'seed', 'source', 'test', 'exposure')"}}
       - name: project
         description: The dbt project that declares it.
         data_type: varchar
         data_tests:
-          - not_null: {config: {where: "node_type not in ('external', 'column')"}}
+          - not_null: {config: {where: "node_type in ('model', 'snapshot', 'seed', 'source', 'test', 'exposure')"}}
       - name: materialized
         description: How a model is built.
         data_type: varchar
@@ -76,10 +76,10 @@ models:
           - not_null
           - relationships: {arguments: {to: "ref('lineage_nodes')", field: node_id}}
       - name: edge_type
-        description: depends_on joins two assets, and value two columns. rows, required and result go from a column to an asset.
+        description: depends_on joins two assets, and value two columns. rows, required and result go from a column to an asset. A job writes a table, and runs a job.
         data_type: varchar
         data_tests:
-          - accepted_values: {arguments: {values: [depends_on, value, rows, required, result]}}
+          - accepted_values: {arguments: {values: [depends_on, value, rows, required, result, writes, runs]}}
       - name: detail
         description: How it is used, such as copied, filter or contract.
         data_type: varchar
@@ -98,11 +98,19 @@ models:
         data_tests:
           - accepted_values: {arguments: {values: [observed, declared, parsed, inferred]}}
       - name: feed
-        description: The feed that reports it, as in lineage_feeds.
+        description: The feed that gives the best evidence, as in lineage_feeds.
         data_type: varchar
         data_tests: [not_null]
+      - name: feeds
+        description: All the feeds that report it, separated by commas.
+        data_type: varchar
+        data_tests: [not_null]
+      - name: job_id
+        description: The job that moves the data.
+        data_type: varchar
+        data_tests: [lineage_graph.lineage_not_blank]
       - name: project
-        description: The dbt project that reports it.
+        description: The dbt project that reports it, or else the feed.
         data_type: varchar
         data_tests: [not_null]
       - name: valid_from

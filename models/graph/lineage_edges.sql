@@ -1,7 +1,7 @@
 -- One row per current edge.
 {{ config(materialized='lineage_view') }}
 
-with seen as (
+with loaded as (
     select
         project,
         node_id,
@@ -9,6 +9,26 @@ with seen as (
         max(analysed_at) as analysed_at
     from {{ ref('lineage_resources') }}
     group by project, node_id
+),
+
+seeded as (
+    select
+        project,
+        max(observed_at) as declared_at
+    from {{ ref('lineage_loads') }}
+    where feed = 'seeds' and scope = 'links'
+    group by project
+),
+
+observed as (
+    select
+        from_node_id,
+        to_node_id,
+        edge_type,
+        feed,
+        max(last_seen_at) as last_seen_at
+    from {{ ref('lineage_observed_links') }}
+    group by from_node_id, to_node_id, edge_type, feed
 )
 
 select
@@ -20,9 +40,24 @@ select
     links.drop_group,
     links.evidence,
     links.feed,
+    links.feeds,
+    links.job_id,
     links.project,
     links.valid_from,
-    case when links.feed = 'dbt' then seen.declared_at else seen.analysed_at end as last_seen_at
+    coalesce(
+        observed.last_seen_at,
+        case links.feed when 'dbt' then loaded.declared_at when 'seeds' then seeded.declared_at end,
+        loaded.analysed_at,
+        loaded.declared_at,
+        links.valid_from
+    ) as last_seen_at
 from {{ ref('lineage_links_history') }} as links
-inner join seen on links.project = seen.project and links.to_asset_id = seen.node_id
+left join loaded on links.project = loaded.project and links.to_asset_id = loaded.node_id
+left join seeded on links.project = seeded.project
+left join observed
+    on
+        links.from_node_id = observed.from_node_id
+        and links.to_node_id = observed.to_node_id
+        and links.edge_type = observed.edge_type
+        and links.feed = observed.feed
 where links.valid_to is null and links.edge_type != 'reads'

@@ -15,5 +15,6 @@ select
     node.evidence,
     node.valid_from
 from {{ ref('lineage_nodes_history') }} as node
-left join {{ ref('lineage_nodes_history') }} as asset on node.parent_node_id = asset.node_id and asset.valid_to is null
+left join {{ ref('lineage_nodes_history') }} as asset
+    on case when node.node_type = 'column' then node.parent_node_id end = asset.node_id and asset.valid_to is null
 where node.valid_to is null

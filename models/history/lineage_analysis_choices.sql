@@ -2,7 +2,7 @@
 -- Absence of evidence closes nothing: a poorer attempt gives way to a fuller one of the same code.
 with attempts as (
     select
-        spans.project,
+        spans.stream,
         spans.unique_id,
         spans.from_load,
         spans.to_load,
@@ -23,13 +23,13 @@ with attempts as (
 -- The same SQL with all its inputs' columns known, or the same incremental model with its branch compiled.
 fuller as (
     select
-        attempts.project,
+        attempts.stream,
         attempts.unique_id,
         attempts.from_load,
         attempts.analysis_hash,
         other.analysis_hash as fuller_hash,
         row_number() over (
-            partition by attempts.project, attempts.unique_id, attempts.from_load
+            partition by attempts.stream, attempts.unique_id, attempts.from_load
             order by
                 case when other.from_load < attempts.from_load then 0 else 1 end,
                 abs(other.from_load - attempts.from_load)
@@ -37,7 +37,7 @@ fuller as (
     from attempts
     inner join attempts as other
         on
-            attempts.project = other.project
+            attempts.stream = other.stream
             and attempts.unique_id = other.unique_id
             and attempts.node_id = other.node_id
             and attempts.code_hash = other.code_hash
@@ -71,17 +71,17 @@ resolved as (
             else attempts.analysis_hash
         end as believed_hash,
         max(case when not attempts.is_unread then attempts.from_load end) over (
-            partition by attempts.project, attempts.unique_id, attempts.node_id
+            partition by attempts.stream, attempts.unique_id, attempts.node_id
             order by attempts.from_load rows unbounded preceding
         ) as last_read_load,
         max(case when attempts.status = 'failed' then attempts.from_load end) over (
-            partition by attempts.project, attempts.unique_id, attempts.node_id
+            partition by attempts.stream, attempts.unique_id, attempts.node_id
             order by attempts.from_load rows unbounded preceding
         ) as last_failed_load
     from attempts
     left join fuller
         on
-            attempts.project = fuller.project
+            attempts.stream = fuller.stream
             and attempts.unique_id = fuller.unique_id
             and attempts.from_load = fuller.from_load
             and fuller.place = 1
@@ -90,7 +90,7 @@ resolved as (
 )
 
 select
-    resolved.project,
+    resolved.stream,
     resolved.unique_id,
     resolved.node_id,
     resolved.from_load,
@@ -103,6 +103,6 @@ select
 from resolved
 left join resolved as last_read
     on
-        resolved.project = last_read.project
+        resolved.stream = last_read.stream
         and resolved.unique_id = last_read.unique_id
         and resolved.last_read_load = last_read.from_load

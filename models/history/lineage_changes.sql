@@ -7,7 +7,7 @@ with versions as (
         cast(null as varchar) as from_node_id,
         cast(null as varchar) as edge_type,
         case when node_type = 'column' then 'column' else 'asset' end as subject,
-        coalesce(parent_node_id, node_id) as asset_id,
+        case when node_type = 'column' then parent_node_id else node_id end as asset_id,
         project,
         data_type,
         expression,
@@ -88,10 +88,10 @@ model_versions as (
         node_id,
         project,
         valid_from,
-        sql_hash != lag(sql_hash) over (partition by project, unique_id order by valid_from)
-        and valid_from = lag(valid_to) over (partition by project, unique_id order by valid_from) as is_redefined
+        sql_hash != lag(sql_hash) over (partition by stream, unique_id order by valid_from)
+        and valid_from = lag(valid_until) over (partition by stream, unique_id order by valid_from) as is_redefined
     from {{ ref('lineage_resource_history') }}
-    where node_type in ('model', 'snapshot')
+    where node_type in ('model', 'snapshot', 'view')
 ),
 
 all_changes as (
@@ -115,11 +115,11 @@ all_changes as (
 ),
 
 first_loads as (
-    {% for content in ['resources_set', 'analyses_set', 'catalog_set'] %}
+    {% for content in ['resources_set', 'analyses_set', 'catalog_set', 'entries_hash'] %}
         select min(observed_at) as observed_at
         from {{ ref('lineage_loads') }}
         where {{ content }} is not null
-        group by project
+        group by stream
         {{ 'union' if not loop.last }}
     {% endfor %}
 )

@@ -10,6 +10,8 @@ select
     drop_group,
     evidence,
     feed,
+    feeds,
+    job_id,
     project,
     valid_from,
     valid_to

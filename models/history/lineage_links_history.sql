@@ -1,81 +1,92 @@
 -- One row per version of an edge, with the internal `reads` edges that lineage_edges_history leaves out.
-with declared as (
+-- An edge that several feeds report is one edge, with the best evidence among them.
+with reported as (
     select
-        edges.*,
-        resources.project,
-        resources.node_id as to_asset_id,
-        'dbt' as feed,
-        resources.valid_from,
-        resources.valid_to
-    from {{ ref('lineage_resource_history') }} as resources
-    inner join {{ ref('lineage_stg_edges') }} as edges on resources.resource_hash = edges.content_hash
-),
+        *,
+        cast(null as varchar) as job_id
+    from {{ ref('lineage_resource_links') }}
 
-parents as (
-    select distinct
-        content_hash as resource_hash,
-        from_node_id
-    from declared
-),
+    union all
 
-parsed as (
     select
-        edges.*,
-        resources.project,
-        resources.node_id as to_asset_id,
-        'dbt_sql' as feed,
-        resources.valid_from,
-        resources.valid_to
-    from {{ ref('lineage_resource_history') }} as resources
-    inner join {{ ref('lineage_stg_edges') }} as edges on resources.analysis_hash = edges.content_hash
-    left join parents on resources.resource_hash = parents.resource_hash and edges.from_asset_id = parents.from_node_id
-    -- Old SQL still tells what a model used, but not that it uses nothing else.
-    where
-        (not edges.is_via_ref or parents.from_node_id is not null)
-        and (edges.edge_type != 'reads' or resources.analysis_status != 'out_of_date')
-),
+        from_asset_id,
+        from_node_id,
+        to_asset_id,
+        to_asset_id as to_node_id,
+        edge_type,
+        detail,
+        'declared' as evidence,
+        false as is_star,
+        null as drop_group,
+        project,
+        feed,
+        valid_from,
+        valid_until,
+        null as job_id
+    from {{ ref('lineage_entered_links') }}
 
--- Two projects may build one relation, as after a rename. What one has not read, the other cannot vouch for.
-unread as (
+    union all
+
     select
-        declared.content_hash,
-        declared.from_asset_id,
-        declared.from_node_id,
-        declared.to_node_id,
-        'reads' as edge_type,
-        'unknown' as detail,
-        'inferred' as evidence,
-        declared.is_star,
-        declared.drop_group,
-        declared.is_via_ref,
-        declared.project,
-        declared.to_asset_id,
-        declared.feed,
-        declared.valid_from,
-        declared.valid_to
-    from declared
-    inner join {{ ref('lineage_resource_history') }} as resources
-        on
-            declared.content_hash = resources.resource_hash
-            and declared.project = resources.project
-            and declared.valid_from = resources.valid_from
-    where coalesce(resources.analysis_status, '') not in ('parsed', 'partial')
+        from_asset_id,
+        from_node_id,
+        to_asset_id,
+        to_node_id,
+        edge_type,
+        detail,
+        evidence,
+        is_star,
+        drop_group,
+        project,
+        feed,
+        valid_from,
+        valid_until,
+        case when feed = 'openlineage' and model_id is null then job_id end as job_id
+    from {{ ref('lineage_observed_links') }}
 ),
 
 claims as (
-    select *, -1 as precedence from unread
-    union all
-    select *, {{ lineage_graph.weakness_of('evidence') }} as precedence from declared
-    union all
-    select *, {{ lineage_graph.weakness_of('evidence') }} as precedence from parsed
+    select
+        *,
+        -- One feed's doubt beats another's knowledge, and SQL tells more of an edge than a sighting does.
+        case
+            when edge_type = 'reads' and detail = 'unknown' then 0
+            when evidence = 'inferred' then 4
+            when evidence = 'observed' then 3
+            when job_id is null then 1
+            else 2
+        end as precedence,
+        {% for feed in lineage_graph.edge_feeds() %}
+            case when feed = '{{ feed }}' then 1 else 0 end as by_{{ feed }},
+        {% endfor %}
+        case when is_star then 1 else 0 end as by_star,
+        {{ lineage_graph.standing_of('evidence', 'feed') }} as standing
+    from reported
 ),
 
 versions as (
     {{ lineage_graph.versions(
         'claims',
         key=['from_node_id', 'to_node_id', 'edge_type'],
-        attributes=['from_asset_id', 'to_asset_id', 'detail', 'evidence', 'is_star', 'drop_group', 'feed', 'project'],
+        attributes=['from_asset_id', 'to_asset_id', 'detail', 'drop_group', 'project', 'job_id'],
+        pooled=['standing', 'by_star'] + lineage_graph.feed_flags(),
     ) }}
 )
 
-select * from versions
+select
+    from_node_id,
+    to_node_id,
+    edge_type,
+    from_asset_id,
+    to_asset_id,
+    detail,
+    by_star = 1 as is_star,
+    drop_group,
+    {{ lineage_graph.best_evidence('standing') }} as evidence,
+    {{ lineage_graph.best_feed('standing') }} as feed,
+    {{ lineage_graph.flagged_feeds() }} as feeds,
+    job_id,
+    project,
+    valid_from,
+    valid_to
+from versions

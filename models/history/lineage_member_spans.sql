@@ -5,22 +5,22 @@
 with reported as (
     {% for aspect in ['resources', 'analyses', 'catalog'] %}
         select
-            project,
+            stream,
             '{{ aspect }}' as aspect,
             {{ aspect }}_set as set_hash,
             load_number as from_load,
-            coalesce(lead(load_number) over (partition by project order by load_number), {{ still_open }}) as to_load
+            coalesce(lead(load_number) over (partition by stream order by load_number), {{ still_open }}) as to_load
         from {{ ref('lineage_loads') }}
         where {{ aspect }}_set is not null
         {{ 'union all' if not loop.last }}
     {% endfor %}
 ),
 
-set_spans as ({{ lineage_graph.merged_spans('reported', ['project', 'aspect', 'set_hash']) }}),
+set_spans as ({{ lineage_graph.merged_spans('reported', ['stream', 'aspect', 'set_hash']) }}),
 
 buckets as (
     select
-        set_spans.project,
+        set_spans.stream,
         set_spans.aspect,
         bucket.member_hash as set_hash,
         set_spans.from_load,
@@ -29,11 +29,11 @@ buckets as (
     inner join {{ ref('lineage_stg_sets') }} as bucket on set_spans.set_hash = bucket.set_hash
 ),
 
-bucket_spans as ({{ lineage_graph.merged_spans('buckets', ['project', 'aspect', 'set_hash']) }}),
+bucket_spans as ({{ lineage_graph.merged_spans('buckets', ['stream', 'aspect', 'set_hash']) }}),
 
 members as (
     select
-        bucket_spans.project,
+        bucket_spans.stream,
         bucket_spans.aspect,
         listed.member_key as unique_id,
         listed.member_hash as content_hash,
@@ -43,6 +43,6 @@ members as (
     inner join {{ ref('lineage_stg_sets') }} as listed on bucket_spans.set_hash = listed.set_hash
 ),
 
-member_spans as ({{ lineage_graph.merged_spans('members', ['project', 'aspect', 'unique_id', 'content_hash']) }})
+member_spans as ({{ lineage_graph.merged_spans('members', ['stream', 'aspect', 'unique_id', 'content_hash']) }})
 
 select * from member_spans

@@ -1,49 +1,91 @@
 -- One row per version of a node.
 {{ config(meta={'lineage_indexes': ['node_id']}) }}
 
-with asset_claims as (
+with link_ends as (
     select
-        node_id,
-        node_type,
-        name,
-        full_name,
-        unique_id,
-        project,
-        materialized,
-        'declared' as evidence,
-        precedence,
+        from_node_id as node_id,
+        from_asset_id as asset_id,
         valid_from,
-        valid_to
-    from {{ ref('lineage_resource_history') }}
+        coalesce(valid_to, {{ lineage_graph.end_of_time() }}) as valid_until
+    from {{ ref('lineage_links_history') }}
+    union
+    select
+        to_node_id as node_id,
+        to_asset_id as asset_id,
+        valid_from,
+        valid_until
+    from {{ ref('lineage_observed_links') }}
+),
+
+asset_claims as (
+    select
+        resources.node_id,
+        resources.node_type,
+        resources.name,
+        resources.full_name,
+        resources.parent_id,
+        {{ lineage_graph.dbt_identity('resources') }},
+        resources.materialized,
+        case
+            when resources.feed in ('dbt', 'seeds') then 'declared'
+            when resources.feed = 'sql_files' then 'parsed'
+            else 'observed'
+        end as evidence,
+        resources.precedence,
+        resources.valid_from,
+        resources.valid_until
+    from {{ ref('lineage_resource_history') }} as resources
 
     union all
 
     select distinct
-        from_asset_id as node_id,
+        asset_id as node_id,
         'external' as node_type,
-        from_asset_id as name,
-        from_asset_id as full_name,
+        asset_id as name,
+        asset_id as full_name,
+        cast(null as varchar) as parent_id,
         cast(null as varchar) as unique_id,
         cast(null as varchar) as project,
         cast(null as varchar) as materialized,
         'parsed' as evidence,
         20 as precedence,
         valid_from,
-        valid_to
-    from {{ ref('lineage_links_history') }}
+        valid_until
+    from link_ends
+),
+
+column_claims as (
+    select * from {{ ref('lineage_column_claims') }}
+
+    union all
+
+    select
+        node_id,
+        asset_id,
+        null as data_type,
+        null as expression,
+        null as logic_hash,
+        'inferred' as evidence,
+        null as unique_id,
+        null as project,
+        20 as precedence,
+        valid_from,
+        valid_until
+    from link_ends
+    where node_id != asset_id
 ),
 
 asset_versions as (
     {{ lineage_graph.versions(
         'asset_claims',
         key=['node_id'],
-        attributes=['node_type', 'name', 'full_name', 'unique_id', 'project', 'materialized', 'evidence'],
+        attributes=['node_type', 'name', 'full_name', 'parent_id', 'unique_id', 'project', 'materialized', 'evidence'],
     ) }}
 ),
 
 column_versions as (
     {{ lineage_graph.versions(
-        ref('lineage_column_claims'),
+        'column_claims',
         key=['node_id'],
         attributes=['asset_id', 'unique_id', 'project', 'data_type', 'expression', 'logic_hash', 'evidence'],
     ) }}
@@ -54,7 +96,7 @@ select
     node_type,
     name,
     full_name,
-    null as parent_node_id,
+    parent_id as parent_node_id,
     unique_id,
     project,
     materialized,

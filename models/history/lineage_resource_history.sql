@@ -1,74 +1,96 @@
--- One row per period in which a resource kept its declaration, its analysis and its catalog entry.
-with spans as (
-    select * from {{ ref('lineage_member_spans') }}
+-- One row per period in which any feed described a resource in the same way.
+with sighted as (
+    select
+        periods.project,
+        periods.feed,
+        periods.stream,
+        listed.member_key as node_id,
+        listed.member_hash as resource_hash,
+        periods.last_seen_at,
+        periods.valid_from,
+        periods.valid_until
+    from {{ ref('lineage_sighting_periods') }} as periods
+    inner join {{ ref('lineage_stg_sets') }} as listed on periods.content_hash = listed.set_hash
 ),
 
-moments as (
+drops as (
     select
-        project,
-        unique_id,
-        from_load as load_number
-    from spans
-    union
-    select
-        project,
-        unique_id,
-        to_load as load_number
-    from spans
-    where aspect = 'resources'
+        edges.to_node_id as node_id,
+        periods.last_seen_at as dropped_at
+    from {{ ref('lineage_sighting_periods') }} as periods
+    inner join {{ ref('lineage_stg_edges') }} as edges on periods.content_hash = edges.content_hash
+    where edges.edge_type = 'drops'
 ),
 
--- A catalog that lacks a table is no news of it, so the last entry holds; likewise the last analysis.
-latest as (
+until_dropped as (
     select
-        moments.project,
-        moments.unique_id,
-        moments.load_number,
-        max(case when spans.aspect = 'resources' and moments.load_number < spans.to_load then spans.content_hash end)
-            as resource_hash,
-        max(case when spans.aspect = 'analyses' then spans.from_load end) as analysis_load,
-        max(case when spans.aspect = 'catalog' then spans.from_load end) as catalog_load,
-        lead(moments.load_number) over (partition by moments.project, moments.unique_id order by moments.load_number)
-            as next_load
-    from moments
-    inner join spans
-        on
-            moments.project = spans.project
-            and moments.unique_id = spans.unique_id
-            and moments.load_number >= spans.from_load
-    group by moments.project, moments.unique_id, moments.load_number
+        sighted.project,
+        sighted.feed,
+        sighted.stream,
+        sighted.resource_hash,
+        sighted.valid_from,
+        min(least(sighted.valid_until, coalesce(drops.dropped_at, sighted.valid_until))) as valid_until
+    from sighted
+    left join drops on sighted.node_id = drops.node_id and sighted.last_seen_at < drops.dropped_at
+    group by
+        sighted.project, sighted.feed, sighted.stream, sighted.resource_hash, sighted.valid_from, sighted.last_seen_at
 ),
+
+observed as ({{ lineage_graph.merged_periods('until_dropped', ['project', 'feed', 'stream', 'resource_hash']) }}),
 
 periods as (
     select
-        latest.*,
-        opening.observed_at as valid_from,
-        closing.observed_at as valid_to
-    from latest
-    inner join {{ ref('lineage_loads') }} as opening
-        on latest.project = opening.project and latest.load_number = opening.load_number
-    left join {{ ref('lineage_loads') }} as closing
-        on latest.project = closing.project and latest.next_load = closing.load_number
-    where closing.observed_at is null or opening.observed_at < closing.observed_at
+        project,
+        feed,
+        stream,
+        resource_hash,
+        catalog_hash,
+        valid_from,
+        valid_until,
+        analysis_hash,
+        seen_before_load,
+        has_changed_since,
+        failure
+    from {{ ref('lineage_resource_periods') }}
+
+    union all
+
+    select
+        project,
+        feed,
+        stream,
+        resource_hash,
+        resource_hash as catalog_hash,
+        valid_from,
+        valid_until,
+        null as analysis_hash,
+        null as seen_before_load,
+        null as has_changed_since,
+        null as failure
+    from observed
 )
 
 select
     periods.project,
+    periods.feed,
+    periods.stream,
     resources.*,
-    choices.analysis_hash,
-    choices.seen_before_load,
-    choices.failure,
+    periods.analysis_hash,
+    periods.seen_before_load,
+    periods.failure,
     analyses.sql_hash,
-    catalogued.content_hash as catalog_hash,
+    periods.catalog_hash,
     periods.valid_from,
-    periods.valid_to,
+    periods.valid_until,
     case
         when analyses.status in ('failed', 'not_compiled') then analyses.status
-        when choices.has_changed_since or analyses.code_hash != resources.code_hash then 'out_of_date'
+        when periods.has_changed_since or analyses.code_hash != resources.code_hash then 'out_of_date'
         else analyses.status
     end as analysis_status,
     -- Where several resources name one relation, its producer describes it.
     case
+        when periods.feed in ('warehouse', 'sql_files') then 6
+        when periods.feed != 'dbt' then 7
         when resources.file_path is null then 4  -- a ref to another project's model
         when resources.node_type = 'model' then 1
         when resources.node_type = 'snapshot' then 2
@@ -79,16 +101,4 @@ select
     coalesce(analyses.status = 'parsed', false) as lists_all_columns
 from periods
 inner join {{ ref('lineage_stg_resources') }} as resources on periods.resource_hash = resources.resource_hash
-left join {{ ref('lineage_analysis_choices') }} as choices
-    on
-        periods.project = choices.project
-        and periods.unique_id = choices.unique_id
-        and periods.analysis_load = choices.from_load
-        and resources.node_id = choices.node_id
-left join {{ ref('lineage_stg_analyses') }} as analyses on choices.analysis_hash = analyses.analysis_hash
-left join spans as catalogued
-    on
-        periods.project = catalogued.project
-        and periods.unique_id = catalogued.unique_id
-        and periods.catalog_load = catalogued.from_load
-        and catalogued.aspect = 'catalog'
+left join {{ ref('lineage_stg_analyses') }} as analyses on periods.analysis_hash = analyses.analysis_hash

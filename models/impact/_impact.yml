@@ -26,7 +26,7 @@ models:
         description: The affected asset's dbt id.
         data_type: varchar
         data_tests:
-          - not_null: {config: {where: "node_type not in ('external', 'column')"}}
+          - not_null: {config: {where: "node_type in ('model', 'snapshot', 'seed', 'source', 'test', 'exposure')"}}
       - name: name
         description: The affected asset's name.
         data_type: varchar
@@ -77,7 +77,7 @@ models:
         description: The affected asset's dbt id.
         data_type: varchar
         data_tests:
-          - not_null: {config: {where: "node_type not in ('external', 'column')"}}
+          - not_null: {config: {where: "node_type in ('model', 'snapshot', 'seed', 'source', 'test', 'exposure')"}}
       - name: name
         description: The affected asset's name.
         data_type: varchar

@@ -19,10 +19,13 @@ sources:
         columns:
           - {name: load_id, data_type: varchar, description: Identifies the load.}
           - {name: format_version, data_type: integer, description: The version of these tables that the writer knew.}
-          - {name: project, data_type: varchar, description: The dbt project.}
-          - {name: route, data_type: varchar, description: "dbt_run, artifacts, or retire."}
+          - {name: project, data_type: varchar, description: "The dbt project, or else the feed's name."}
+          - {name: feed, data_type: varchar, description: "As in lineage_feeds. dbt stands for all that comes from dbt."}
+          - {name: scope, data_type: varchar, description: "The part of the feed that it speaks for, such as one seed or one schema."}
+          - {name: route, data_type: varchar, description: "dbt_run, artifacts, command or retire."}
           - {name: target, data_type: varchar, description: "The target that wrote it, which then owns the project. Null for a load into a local file."}
           - {name: observed_at, data_type: timestamp, description: "When the dbt invocation began, in UTC."}
+          - {name: observed_since, data_type: timestamp, description: "For a feed of events, the earliest; observed_at is then the latest."}
           - {name: loaded_at, data_type: timestamp, description: "When the row was written, in UTC."}
           - {name: invocation_id, data_type: varchar, description: "dbt's id of the invocation."}
           - {name: dbt_version, data_type: varchar, description: The version of dbt that ran.}
@@ -31,6 +34,7 @@ sources:
           - {name: analyses_set, data_type: varchar, description: The set of its SQL analyses; null means no news.}
           - {name: catalog_set, data_type: varchar, description: The set of its catalogued tables; null means no news.}
           - {name: results_hash, data_type: varchar, description: Its rows in results; null means no news.}
+          - {name: entries_hash, data_type: varchar, description: Its rows in entries; null means no news.}
 
       - name: sets
         identifier: lineage_raw_sets
@@ -62,6 +66,8 @@ sources:
           - {name: maturity, data_type: varchar, description: "An exposure's maturity."}
           - {name: url, data_type: varchar, description: "An exposure's address."}
           - {name: criticality, data_type: varchar, description: From meta.criticality.}
+          - {name: ready_by, data_type: varchar, description: From meta.ready_by.}
+          - {name: parent_id, data_type: varchar, description: "A job's parent."}
 
       - name: owners
         identifier: lineage_raw_owners
@@ -69,7 +75,7 @@ sources:
         columns:
           - {name: load_id, data_type: varchar, description: The load that wrote the row.}
           - {name: resource_hash, data_type: varchar, description: The resource.}
-          - {name: origin, data_type: varchar, description: "exposure, meta or group."}
+          - {name: origin, data_type: varchar, description: As in lineage_owners.}
           - {name: person, data_type: varchar, description: "A name, or else the address."}
           - {name: email, data_type: varchar, description: "The address, if given."}
 
@@ -104,10 +110,10 @@ sources:
 
       - name: edges
         identifier: lineage_raw_edges
-        description: One row per edge of a resource or of an analysis.
+        description: "One row per edge of a resource, an analysis or a sighting."
         columns:
           - {name: load_id, data_type: varchar, description: The load that wrote the row.}
-          - {name: content_hash, data_type: varchar, description: The resource or the analysis.}
+          - {name: content_hash, data_type: varchar, description: "The resource, the analysis or the sighting's content."}
           - {name: from_asset_id, data_type: varchar, description: "The asset that from_node_id is, or is a column of."}
           - {name: from_node_id, data_type: varchar, description: The upstream node.}
           - {name: to_node_id, data_type: varchar, description: The downstream node.}
@@ -117,6 +123,7 @@ sources:
           - {name: is_star, data_type: boolean, description: As in lineage_edges.}
           - {name: drop_group, data_type: varchar, description: As in lineage_edges.}
           - {name: is_via_ref, data_type: boolean, description: It holds only while the resource declares from_asset_id as a parent.}
+          - {name: to_asset_id, data_type: varchar, description: "For a sighting, the asset that to_node_id is, or is a column of."}
 
       - name: results
         identifier: lineage_raw_results
@@ -127,3 +134,75 @@ sources:
           - {name: unique_id, data_type: varchar, description: The resource.}
           - {name: status, data_type: varchar, description: "dbt's status."}
           - {name: completed_at, data_type: timestamp, description: In UTC.}
+          - {name: started_at, data_type: timestamp, description: In UTC.}
+
+      - name: entries
+        identifier: lineage_raw_entries
+        description: "One row per statement that a person wrote: a seed's row, or what an exposure lists in meta."
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: content_hash, data_type: varchar, description: "The hash of the whole seed, or the exposure's resource_hash."}
+          - {name: entry_hash, data_type: varchar, description: The hash of this row.}
+          - {name: asset, data_type: varchar, description: "A name or a glob. For a link, its upstream end."}
+          - {name: target, data_type: varchar, description: "A link's downstream end, a system, or the table of a planned change to a column."}
+          - {name: column_name, data_type: varchar, description: One column of the asset.}
+          - {name: description, data_type: varchar, description: "A note, or a link's column as it was written."}
+          - {name: status, data_type: varchar, description: "Of an owner or a system, or no_columns for a link that uses none."}
+          - {name: kind, data_type: varchar, description: "An asset's type, an owner's role, or a planned change."}
+          - {name: person, data_type: varchar, description: A name.}
+          - {name: email, data_type: varchar, description: Their address.}
+          - {name: contact, data_type: varchar, description: Another way to reach them.}
+          - {name: team, data_type: varchar, description: Their team.}
+          - {name: notice_days, data_type: integer, description: The notice they need.}
+          - {name: dated_on, data_type: timestamp, description: "When an owner was checked, or a change is planned."}
+          - {name: criticality, data_type: varchar, description: Overrides the rule.}
+          - {name: cadence, data_type: varchar, description: How often the asset is made.}
+          - {name: ready_by, data_type: varchar, description: "Its deadline, as HH:MM."}
+          - {name: url, data_type: varchar, description: Where it is.}
+
+      - name: sightings
+        identifier: lineage_raw_sightings
+        description: "One row per run of a job, or per day's queries of one shape. Its content is a set of resources, with edges."
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: sighting_id, data_type: varchar, description: Identifies the run or the day's queries.}
+          - {name: revision, data_type: integer, description: "Grows as more of it arrives. The highest counts, then the last loaded."}
+          - {name: producer, data_type: varchar, description: "Who reports it. An edge lapses only while its producer is heard from."}
+          - {name: job_id, data_type: varchar, description: What ran.}
+          - {name: batch_id, data_type: varchar, description: "Runs of one job in one batch, such as mapped tasks, do not replace each other."}
+          - {name: replaces, data_type: boolean, description: "Whether it is complete, and so ends the job's earlier edges."}
+          - {name: model_id, data_type: varchar, description: "The node that it built, if it is dbt's own run."}
+          - {name: content_hash, data_type: varchar, description: Its rows in sets and in edges.}
+          - {name: status, data_type: varchar, description: "success, error or running; null for what is no run."}
+          - {name: started_at, data_type: timestamp, description: In UTC.}
+          - {name: seen_at, data_type: timestamp, description: "Its last event or query, in UTC."}
+          - {name: query_count, data_type: integer, description: How many queries or runs it stands for.}
+
+      - name: events
+        identifier: lineage_raw_events
+        description: "One row per OpenLineage event, so that later loads can complete its run."
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: sighting_id, data_type: varchar, description: Its run.}
+          - {name: event_type, data_type: varchar, description: As it was sent.}
+          - {name: event_time, data_type: timestamp, description: In UTC.}
+          - {name: batch_id, data_type: varchar, description: Its parent run.}
+          - {name: body_hash, data_type: varchar, description: Its row in texts.}
+
+      - name: texts
+        identifier: lineage_raw_texts
+        description: "JSON for the loader's own use: what an event says of lineage, and settings."
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: text_hash, data_type: varchar, description: The hash of the text.}
+          - {name: body, data_type: varchar, description: The text.}
+
+      - name: problems
+        identifier: lineage_raw_problems
+        description: One row per piece of input that was kept aside.
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: file_path, data_type: varchar, description: Where it was.}
+          - {name: line_number, data_type: integer, description: Where it began.}
+          - {name: reason, data_type: varchar, description: What is wrong with it.}
+          - {name: excerpt, data_type: varchar, description: "Its first 2,000 characters."}

@@ -1,13 +1,17 @@
 -- One row per completed load. Stored, so that every later model of one run sees the same loads.
--- Its materialization first creates the raw tables and records the host project.
+-- Its materialization first creates the raw tables, and records the host project and its seeds.
 {{ lineage_graph.require_own_materializations() }}
+{{ lineage_graph.after_host_seeds() }}
 
 with dated as (
     select
         *,
+        -- Each load of a stream replaces the one before.
+        project || '/' || feed || '/' || coalesce(scope, '') as stream,
         -- Where both routes report one invocation, the run itself knew best when it began.
         coalesce(
-            min(case when route = 'dbt_run' then observed_at end) over (partition by project, invocation_id),
+            min(case when route = 'dbt_run' and feed = 'dbt' then observed_at end)
+                over (partition by project, feed, invocation_id),
             observed_at
         ) as started_at
     from {{ source('lineage_raw', 'loads') }}
@@ -16,9 +20,13 @@ with dated as (
 select
     load_id,
     project,
+    feed,
+    scope,
+    stream,
     route,
     target,
     started_at as observed_at,
+    coalesce(observed_since, started_at) as observed_since,
     loaded_at,
     invocation_id,
     dbt_version,
@@ -27,12 +35,13 @@ select
     analyses_set,
     catalog_set,
     results_hash,
+    entries_hash,
     row_number() over (
-        partition by project
+        partition by stream
         order by started_at, case when route = 'artifacts' then 1 else 0 end, loaded_at, load_id
     ) as load_number,
     last_value(route) over (
-        partition by project order by started_at, loaded_at, load_id
+        partition by stream order by started_at, loaded_at, load_id
         rows between unbounded preceding and unbounded following
     ) = 'retire' as is_retired
 from dated

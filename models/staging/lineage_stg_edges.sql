@@ -1,4 +1,4 @@
--- One row per edge of a resource state or an analysis, from completed loads.
+-- One row per edge of a resource state, an analysis or a sighting, from completed loads.
 select distinct
     content_hash,
     from_asset_id,
@@ -9,6 +9,7 @@ select distinct
     evidence,
     is_star,
     drop_group,
-    is_via_ref
+    is_via_ref,
+    to_asset_id
 from {{ source('lineage_raw', 'edges') }}
 where load_id in (select loads.load_id from {{ ref('lineage_loads') }} as loads)

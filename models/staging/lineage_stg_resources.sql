@@ -15,6 +15,8 @@ select distinct
     exposure_type,
     maturity,
     url,
-    criticality
+    criticality,
+    ready_by,
+    parent_id
 from {{ source('lineage_raw', 'resources') }}
 where load_id in (select loads.load_id from {{ ref('lineage_loads') }} as loads)

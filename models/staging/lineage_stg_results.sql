@@ -3,6 +3,7 @@ select distinct
     results_hash,
     unique_id,
     status,
+    started_at,
     completed_at
 from {{ source('lineage_raw', 'results') }}
 where load_id in (select loads.load_id from {{ ref('lineage_loads') }} as loads)

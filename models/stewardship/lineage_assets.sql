@@ -1,9 +1,19 @@
 -- One row per current node that is no column, with its criticality and owners.
 {{ config(meta={'lineage_indexes': ['node_key', 'node_id']}) }}
 
-{{ lineage_graph.assets_of(
-    keys=ref('lineage_node_keys'),
-    resources=ref('lineage_resources'),
-    asset_closure=ref('lineage_asset_closure'),
-    owners=ref('lineage_owners'),
-) }}
+with entries as ({{ lineage_graph.periods_as_of(ref('lineage_entry_history')) }}),
+
+matches as ({{ lineage_graph.periods_as_of(ref('lineage_entry_matches')) }}),
+
+assets as (
+    {{ lineage_graph.assets_of(
+        keys=ref('lineage_node_keys'),
+        resources=ref('lineage_resources'),
+        asset_closure=ref('lineage_asset_closure'),
+        owners=ref('lineage_owners'),
+        entries='entries',
+        matches='matches',
+    ) }}
+)
+
+select * from assets

@@ -1,23 +1,48 @@
 -- One row per feed of each project. A view, so that the age is as of now.
 {{ config(materialized='lineage_view') }}
-{% set feeds = {
-    'dbt': 'resources_set', 'dbt_sql': 'analyses_set', 'dbt_catalog': 'catalog_set', 'dbt_results': 'results_hash'
-} %}
+{% set parts_of_dbt = {'dbt_sql': 'analyses_set', 'dbt_catalog': 'catalog_set', 'dbt_results': 'results_hash'} %}
 
-with feeds as (
-    {% for feed, content in feeds.items() %}
+with loads as (
+    select * from {{ ref('lineage_loads') }}
+    where not is_retired and route != 'retire'
+),
+
+streams as (
+    select
+        project,
+        feed,
+        max(loaded_at) as last_loaded_at,
+        max(observed_at) as data_through
+    from loads
+    group by project, feed, scope
+    {% for feed, content in parts_of_dbt.items() %}
+        union all
         select
             project,
             '{{ feed }}' as feed,
             max(loaded_at) as last_loaded_at,
-            max(observed_at) as data_through,
-            0 as lag_minutes,
-            {{ lineage_graph.allowed_age(feed) }} as max_age_hours
-        from {{ ref('lineage_loads') }}
-        where {{ content }} is not null and not is_retired
+            max(observed_at) as data_through
+        from loads
+        where feed = 'dbt' and {{ content }} is not null
         group by project
-        {{ 'union all' if not loop.last }}
     {% endfor %}
+),
+
+-- A feed is as old as its oldest part.
+feeds as (
+    select
+        project,
+        feed,
+        max(last_loaded_at) as last_loaded_at,
+        min(data_through) as data_through,
+        case when feed in ('access_history', 'object_dependencies') then 180 else 0 end as lag_minutes,
+        case feed
+            {% for feed in lineage_graph.edge_feeds() + ['dbt_catalog', 'dbt_results'] %}
+                when '{{ feed }}' then {{ lineage_graph.allowed_age(feed) }}
+            {% endfor %}
+        end as max_age_hours
+    from streams
+    group by project, feed
 ),
 
 aged as (

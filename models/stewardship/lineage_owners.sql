@@ -1,5 +1,12 @@
--- One row per asset and person who owns it.
-{{ lineage_graph.owners_of(
-    resources=ref('lineage_resources'),
-    owners=ref('lineage_stg_owners'),
-) }}
+-- One row per asset and person named for it.
+with entries as ({{ lineage_graph.periods_as_of(ref('lineage_entry_history')) }}),
+
+matches as ({{ lineage_graph.periods_as_of(ref('lineage_entry_matches')) }}),
+
+owners as ({{ lineage_graph.owners_of(ref('lineage_resources'), ref('lineage_stg_owners'), 'entries', 'matches') }})
+
+select
+    asset.full_name as name,
+    owners.*
+from owners
+inner join {{ ref('lineage_node_keys') }} as asset on owners.node_id = asset.node_id

@@ -5,6 +5,7 @@ with named as (
         resources.project
     from {{ ref('lineage_assets') }} as assets
     inner join {{ ref('lineage_resources') }} as resources on assets.node_id = resources.node_id
+    where resources.feed = 'dbt'
 ),
 
 reached as (

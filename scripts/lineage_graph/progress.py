@@ -19,3 +19,8 @@ def progress_bar(title: str, total: int | None) -> Iterator[Callable[[], object]
 
     with tqdm(desc=title, total=total, leave=False, file=sys.stderr, unit="") as bar:
         yield bar.update
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    return f"{count:,} {noun if count == 1 else plural}"

@@ -25,6 +25,7 @@ class Destination:
     profile: str
     target: str | None
     variables: dict[str, Any]  # the package's vars
+    project: str | None = None  # the dbt project here, if there is one
     read_only: bool = False  # lets others read a local file meanwhile
 
     @staticmethod
@@ -39,16 +40,17 @@ class Destination:
         """What the flags leave open comes from the dbt_project.yml here, or above the artifacts in `near`."""
         folders = [Path.cwd(), *([near.resolve(), *near.resolve().parents[:2]] if near else [])]
         project_dir = next((folder for folder in folders if (folder / "dbt_project.yml").is_file()), None)
-        project = _read_yaml(project_dir / "dbt_project.yml") if project_dir else {}
+        project = read_yaml(project_dir / "dbt_project.yml") if project_dir else {}
         variables = _package_vars(project, schema)
         if duckdb:
-            return Destination(duckdb.resolve(), None, PACKAGE_NAME, "local", variables)
+            return Destination(duckdb.resolve(), None, PACKAGE_NAME, "local", variables, project.get("name"))
         searched = [profiles_dir] if profiles_dir else [Path.cwd(), *filter(None, [project_dir]), Path.home() / ".dbt"]
         found = next((folder for folder in searched if (folder / "profiles.yml").is_file()), None)
         if found is None:
             places = " or ".join(dict.fromkeys(map(str, searched)))
             raise LineageError(f"There is no profiles.yml in {places}. Give --profiles-dir, or --duckdb FILE.")
-        return Destination(None, found.resolve(), profile or _default_profile(project, found), target, variables)
+        profile = profile or _default_profile(project, found)
+        return Destination(None, found.resolve(), profile, target, variables, project.get("name"))
 
     @contextmanager
     def profiles(self) -> Iterator[Path]:
@@ -68,7 +70,7 @@ class Destination:
             yield Path(folder)
 
 
-def _read_yaml(path: Path) -> dict[str, Any]:
+def read_yaml(path: Path) -> dict[str, Any]:
     try:
         document = yaml.safe_load(path.read_bytes())
     except (OSError, yaml.YAMLError) as error:
@@ -92,7 +94,7 @@ def _package_vars(project: dict[str, Any], schema: str | None) -> dict[str, Any]
 
 
 def _default_profile(project: dict[str, Any], profiles_dir: Path) -> str:
-    names = [name for name in _read_yaml(profiles_dir / "profiles.yml") if name != "config"]
+    names = [name for name in read_yaml(profiles_dir / "profiles.yml") if name != "config"]
     if project.get("profile") and "{" not in str(project["profile"]):
         return str(project["profile"])
     if len(names) != 1:

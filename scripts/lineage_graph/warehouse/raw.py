@@ -3,7 +3,7 @@
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -13,6 +13,7 @@ import yaml
 
 from lineage_graph.errors import LineageError
 from lineage_graph.package import PACKAGE_DIR
+from lineage_graph.times import utc_now
 from lineage_graph.warehouse.engines import Engine
 
 Row = Sequence[Any]  # in the order of the table's definition, after load_id
@@ -33,6 +34,15 @@ def _definitions() -> dict[str, Any]:
 
 def column_types(table: str) -> dict[str, str]:
     return {column["name"]: column["data_type"] for column in _definitions()[table]["columns"]}
+
+
+def as_row(table: str, values: Mapping[str, Any]) -> Row:
+    return [values.get(name) for name in _value_columns(table)]
+
+
+@cache
+def _value_columns(table: str) -> list[str]:
+    return list(column_types(table))[1:]
 
 
 def format_version() -> int:
@@ -70,7 +80,10 @@ class Raw:
         """The node id of each of a project's models, in the load nearest to that moment."""
         if not self.exists:
             return {}
-        query = f"select observed_at, resources_set from {self._table('loads')} where project = ? and route != 'retire'"
+        query = f"""
+            select observed_at, resources_set from {self._table("loads")}
+            where project = ? and feed = 'dbt' and route != 'retire'
+        """
         loads = self.engine.rows(query, project)
         if not loads:
             return {}
@@ -97,9 +110,8 @@ class Raw:
         """The load's own row goes last: until it exists, none of the others count."""
         self._create_tables()
         load_id = uuid.uuid4().hex
-        now = datetime.now(UTC).replace(tzinfo=None)
-        load = {"format_version": format_version(), "target": self.engine.target, "loaded_at": now, **load}
-        tables = {**rows, "loads": [[load.get(name) for name in list(column_types("loads"))[1:]]]}
+        load = {"format_version": format_version(), "target": self.engine.target, "loaded_at": utc_now(), **load}
+        tables = {**rows, "loads": [as_row("loads", load)]}
         self.engine.append_all(batch for table, each in tables.items() for batch in _batches(table, each, load_id))
 
     def _create_tables(self) -> None:
@@ -117,6 +129,9 @@ class Raw:
                     self.engine.execute(f"create table if not exists {self._table(name)} ({', '.join(columns)})")
                 for column in columns if existing else ():
                     self.engine.execute(f"alter table {self._table(name)} add column if not exists {column}")
+        for name in missing:
+            self._existing[f"lineage_raw_{name}"] |= column_types(name).keys()
+        self.exists = True
 
     def _table(self, name: str) -> str:
         return f"{self.engine.schema}.lineage_raw_{name}"

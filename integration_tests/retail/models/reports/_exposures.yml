@@ -13,6 +13,8 @@ exposures:
     type: application
     owner: {name: Sample Marketing Lead, email: marketing@example.com}
     depends_on: [ref('crm_contacts')]
+    config:
+      meta: {columns: [email, lifetime_value, tier]}
 
   - name: churn_model
     description: Predicts who will stop buying.

@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -86,12 +85,3 @@ def _parse(path: Path) -> Any:
     except (ValueError, RecursionError) as error:
         cause = "it is empty" if not data.strip() else f"it is cut short or is not JSON ({error})"
         raise LineageError(f"{path} cannot be read: {cause}.") from error
-
-
-def timestamp(text: object) -> datetime | None:
-    """In UTC, without a zone. dbt writes up to nine decimals, and sometimes no zone."""
-    try:
-        moment = datetime.fromisoformat(re.sub(r"(\.\d{6})\d+", r"\1", str(text)).replace("Z", "+00:00"))
-    except ValueError:
-        return None
-    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment

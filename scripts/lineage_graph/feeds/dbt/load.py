@@ -14,7 +14,7 @@ from lineage_graph.hashing import content_hash
 from lineage_graph.progress import say
 from lineage_graph.warehouse.connection import connect
 from lineage_graph.warehouse.destination import Destination
-from lineage_graph.warehouse.raw import Raw, Row
+from lineage_graph.warehouse.raw import Raw, Row, as_row
 from lineage_graph.warehouse.sets import hashed_set
 
 _LISTED_FAILURES = 5
@@ -26,8 +26,8 @@ def load_artifacts(
     workers: Workers,
     force: bool = False,
     namespace: str | None = None,
-) -> None:
-    """Each folder is one load. All are read first, so that a bad file stops them all."""
+) -> str:
+    """Each folder is one load. All are read first, so that a bad file stops them all. Returns the newest's project."""
     projects: Iterable[Project]
     if len(folders) == 1:
         projects = [read_project(folders[0], namespace)]
@@ -46,6 +46,7 @@ def load_artifacts(
             results = analyse_project(project, workers, dict(stored))
             _append(project, results, raw)
             _report(project, results)
+    return project.name
 
 
 def _append(project: Project, results: Results, raw: Raw) -> None:
@@ -69,6 +70,9 @@ def _append(project: Project, results: Results, raw: Raw) -> None:
         "sets": ((digest, *member) for digest, members in new_sets for member in members.items()),
         "resources": ((digest, *each.row) for digest, each in resources),
         "owners": ((digest, *owner) for digest, each in resources for owner in each.owners),
+        "entries": (
+            as_row("entries", e | {"content_hash": digest}) for digest, each in resources for e in each.entries
+        ),
         "analyses": (rows.analysis_row(*each, project) for each in analyses),
         "columns": chain(
             (row for each in analyses for row in rows.analysed_columns(*each, project)),
@@ -82,6 +86,7 @@ def _append(project: Project, results: Results, raw: Raw) -> None:
     }
     load = {
         "project": project.name,
+        "feed": "dbt",
         "route": "artifacts",
         "observed_at": project.observed_at,
         "invocation_id": project.metadata.get("invocation_id"),

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from lineage_graph.errors import LineageError
-from lineage_graph.feeds.dbt.artifacts import Artifacts, Json, read_artifacts, timestamp
+from lineage_graph.feeds.dbt.artifacts import Artifacts, Json, read_artifacts
 from lineage_graph.feeds.dbt.resources import RELATION_TYPES, CatalogColumn, Resource, relation_id
 from lineage_graph.names import Naming, naming_for
 from lineage_graph.package import PACKAGE_NAME
+from lineage_graph.times import timestamp, utc_now
 
 _SECTIONS = {
     "nodes": None,
@@ -62,7 +63,7 @@ class Project:
                 "`dbt parse`, `ls` and `run-operation` overwrite manifest.json without it, and `--select` compiles "
                 "only part. Run `dbt docs generate` or `dbt compile`, and load that."
             )
-        if self.observed_at > datetime.now(UTC).replace(tzinfo=None) + timedelta(hours=1):
+        if self.observed_at > utc_now() + timedelta(hours=1):
             found.append(
                 f"The manifest is dated {self.observed_at:%Y-%m-%d %H:%M} UTC, which is in the future. "
                 "Until then it outranks every other load."

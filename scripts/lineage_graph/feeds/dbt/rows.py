@@ -5,10 +5,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from lineage_graph.analysis.job import Analysis
-from lineage_graph.feeds.dbt.artifacts import Json, timestamp
+from lineage_graph.feeds.dbt.artifacts import Json
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.resources import Owner, Resource, owners
 from lineage_graph.hashing import content_hash
+from lineage_graph.package_macros import package_macros
+from lineage_graph.times import timestamp
 from lineage_graph.warehouse.raw import Row
 
 MAX_DESCRIPTION = 4000
@@ -23,14 +25,16 @@ class Declaration(NamedTuple):
     row: Row
     parents: list[str]
     owners: list[Owner]
+    entries: list[Json]
 
     @property
     def hash(self) -> str:
-        return content_hash([*self.row, *self.parents, *(value for owner in self.owners for value in owner)])
+        entries = (entry["entry_hash"] for entry in self.entries)
+        return content_hash([*self.row, *self.parents, *entries, *(value for owner in self.owners for value in owner)])
 
     def edges(self, digest: str) -> Iterator[Row]:
         for parent in self.parents:
-            yield digest, parent, parent, self.node_id, "depends_on", "ref", "declared", False, None, True
+            yield digest, parent, parent, self.node_id, "depends_on", "ref", "declared", False, None, True, None
 
 
 def declarations(project: Project) -> dict[str, Declaration]:
@@ -41,9 +45,17 @@ def declarations(project: Project) -> dict[str, Declaration]:
             _resource_row(each, project),
             sorted({project.graph_id(parent.node_id) for parent in each.parents if parent.node_id != each.node_id}),
             owners(each, groups),
+            _entries(each),
         )
         for unique_id, each in project.resources.items()
     }
+
+
+def _entries(resource: Resource) -> list[Json]:
+    if resource.kind != "exposure" or not resource.meta.keys() & {"columns", "depends_on"}:
+        return []
+    parents = (resource.node.get("depends_on") or {}).get("nodes") or []
+    return list(package_macros().exposure_entries(resource.unique_id, parents, resource.meta))
 
 
 def _resource_row(resource: Resource, project: Project) -> Row:
@@ -65,6 +77,8 @@ def _resource_row(resource: Resource, project: Project) -> Row:
         exposure.get("maturity"),
         exposure.get("url"),
         str(resource.meta.get("criticality") or "").strip().lower() or None,
+        str(resource.meta.get("ready_by") or "").strip() or None,
+        None,
     )
 
 
@@ -86,7 +100,7 @@ def analysed_edges(digest: str, resource: Resource, analysis: Analysis, project:
     for asset_id, from_id, to_id, *attributes in analysis.edges:
         if asset_id not in project.own_relations:
             theirs = project.prefix(asset_id)
-            yield digest, theirs + asset_id, theirs + from_id, ours + to_id, *attributes, asset_id in parents
+            yield digest, theirs + asset_id, theirs + from_id, ours + to_id, *attributes, asset_id in parents, None
 
 
 def catalog_hash(resource: Resource, project: Project) -> str:
@@ -104,7 +118,7 @@ def results(project: Project) -> list[Row]:
     run = project.artifacts.run_results
     is_build = run and (run.get("args") or {}).get("which") not in _BUILDS_NOTHING
     return [
-        (each["unique_id"], each.get("status"), _completed_at(each, file) or project.observed_at)
+        (each["unique_id"], each.get("status"), _completed_at(each, file) or project.observed_at, _started_at(each))
         for file in filter(None, (run if is_build else None, project.artifacts.freshness))
         for each in file["results"]
         if isinstance(each, dict) and each.get("unique_id") in project.resources
@@ -115,3 +129,7 @@ def _completed_at(result: Json, file: Json) -> datetime | None:
     """What was skipped has no time of its own."""
     moments = [result.get("snapshotted_at"), *(step.get("completed_at") for step in result.get("timing") or ())]
     return max(filter(None, map(timestamp, moments)), default=None) or timestamp(file["metadata"].get("generated_at"))
+
+
+def _started_at(result: Json) -> datetime | None:
+    return min(filter(None, (timestamp(step.get("started_at")) for step in result.get("timing") or ())), default=None)

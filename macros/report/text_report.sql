@@ -132,7 +132,7 @@
         {% set minutes = [feed.age_minutes, 0] | max %}
         {% set age = lineage_graph.counted(minutes, 'minute') if minutes < 120
             else lineage_graph.counted(minutes // 60, 'hour') if minutes < 2880 else lineage_graph.counted(minutes // 1440, 'day') %}
-        {% set what = {'dbt': 'declarations', 'dbt_sql': 'compiled SQL', 'dbt_catalog': 'catalog', 'dbt_results': 'run results'}[feed.feed] %}
+        {% set what = {'dbt': 'declarations', 'dbt_sql': 'compiled SQL', 'dbt_catalog': 'catalog', 'dbt_results': 'run results'}.get(feed.feed, feed.feed) %}
         {% do lines.append('  ' ~ feed.project ~ ', ' ~ what ~ ': ' ~ age ~ ' old, ' ~ ('STALE' if feed.is_stale else 'fresh')
             ~ ' (allowed ' ~ lineage_graph.counted(feed.max_age_hours, 'hour') ~ ', lag ' ~ lineage_graph.counted(feed.lag_minutes, 'minute')
             ~ ', loaded ' ~ lineage_graph.readable_time(feed.last_loaded_at) ~ ')') %}

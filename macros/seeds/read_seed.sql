@@ -1,0 +1,125 @@
+{# A seed's entries, in an order of their own. `rows` are pairs of a row number and its cells. #}
+{% macro read_seed(seed, file, headers, rows) %}
+    {% set columns = lineage_graph.seed_columns(seed, file, headers) %}
+    {% set tidy_rows, orders = [], [] %}
+    {% for number, cells in rows %}
+        {% set texts = {} %}
+        {% for header, column in columns.items() if column.position < cells | length and cells[column.position] is not none %}
+            {% set text = (cells[column.position] | string).replace('\u200b', '').split() | join(' ') %}
+            {% do texts.update({header: text[:4000]} if text else {}) %}
+            {% set readings = lineage_graph.date_readings(text) if text and column.field == 'dated_on' else {} %}
+            {% do orders.extend(readings.keys() if readings | length == 1 and 'ymd' not in readings else []) %}
+        {% endfor %}
+        {% do tidy_rows.extend([(number, texts)] if texts else []) %}
+    {% endfor %}
+
+    {% set entries, date_orders = {}, orders | unique | list %}
+    {% for number, texts in tidy_rows %}
+        {% set fields = lineage_graph.read_row(texts, columns, date_orders, file ~ ', row ' ~ number ~ ': ') %}
+        {% for each in lineage_graph.entries_of(seed, fields) %}
+            {% set row = lineage_graph.entry(seed, each) %}
+            {% do entries.update({row.entry_hash: row}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(entries.values() | sort(attribute='entry_hash')) }}
+{% endmacro %}
+
+
+{# The definitions of the headers that are there, each with its position. Other columns are ignored. #}
+{% macro seed_columns(seed, file, headers) %}
+    {% set words, columns = [], {} %}
+    {% for header in headers %}
+        {% do words.append(lineage_graph.as_word(header)) %}
+    {% endfor %}
+    {% for header, column in lineage_graph.seed_definitions()[seed].items() %}
+        {% set found = ([header] + column.get('also', [])) | select('in', words) | list %}
+        {% if found and words.count(found[0]) > 1 %}
+            {% do lineage_graph.fail(file ~ ' has two columns named ' ~ found[0] ~ '.') %}
+        {% elif found %}
+            {% do columns.update({header: dict(column, position=words.index(found[0]))}) %}
+        {% elif column.is_needed %}
+            {% set is_unsplit = headers | length == 1 and modules.re.search('[;\t|]', headers[0]) %}
+            {% do lineage_graph.fail(lineage_graph.plain(file ~ ' has no column ' ~ header ~ '. ' ~ (
+                'Its columns are not separated by commas: save it so, or load it with `lineage refresh --seeds`.' if is_unsplit
+                else 'Its first row should name the columns, but reads: ' ~ (headers | join(', '))[:200] ~ '.'))) %}
+        {% endif %}
+    {% endfor %}
+    {% if seed == 'owners' and not ['person', 'email', 'team'] | select('in', columns) | list %}
+        {% do lineage_graph.fail(file ~ ' has none of the columns person, email and team.') %}
+    {% endif %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{% macro read_row(texts, columns, date_orders, row) %}
+    {% set fields = {} %}
+    {% for header, column in columns.items() %}
+        {% set text, where = texts.get(header), row ~ header %}
+        {% if text %}
+            {% do fields.update({column.field:
+                lineage_graph.read_choice(text, column.choices, where) if column.choices
+                else lineage_graph.read_date(text, date_orders, where) if column.field == 'dated_on'
+                else lineage_graph.read_days(text, where) if column.field == 'notice_days'
+                else lineage_graph.read_clock(text, where) if column.field == 'ready_by'
+                else text | lower if column.field == 'email' else text}) %}
+        {% elif column.is_needed and not column.may_be_blank %}
+            {% do lineage_graph.fail(where ~ ' is empty.') %}
+        {% endif %}
+    {% endfor %}
+    {{ return(fields) }}
+{% endmacro %}
+
+
+{# A cell that lists columns or globs gives an entry for each. #}
+{% macro entries_of(seed, fields) %}
+    {% set entries = [] %}
+    {% if seed == 'links' and fields.get('column_name', '*') != '*' %}
+        {% for name in lineage_graph.split_list(fields.column_name) %}
+            {% do entries.append(dict(fields, column_name=name, description=fields.asset ~ '.' ~ name)) %}
+        {% endfor %}
+    {% elif seed == 'links' %}
+        {% do entries.append(dict(fields, column_name=none)) %}
+    {% elif seed == 'systems' %}
+        {% for glob in lineage_graph.split_list(fields.get('asset', '*')) %}
+            {% do entries.append(dict(fields, asset=glob, status=fields.get('status', 'no'))) %}
+        {% endfor %}
+    {% elif seed == 'planned_changes' and 'column_name' not in fields and '.' in fields.asset %}
+        {# The name may be a table's, or a column's. #}
+        {% set table, _, column = fields.asset.rpartition('.') %}
+        {% do entries.append(dict(fields, target=table, column_name=column.strip('"'))) %}
+    {% elif seed != 'owners' or fields.keys() | reject('eq', 'asset') | list %}
+        {% do entries.append(fields) %}
+    {% endif %}
+    {{ return(entries) }}
+{% endmacro %}
+
+
+{% macro split_list(text) %}
+    {{ return(modules.re.split('[,;|]', text) | map('trim', ' "') | select | list or [text]) }}
+{% endmacro %}
+
+
+{# What to append for a seed: rows by raw table, and the load's own row. An asset with a type is a node. #}
+{% macro seed_load(seed, entries) %}
+    {% set entries_hash = lineage_graph.content_hash([seed] + entries | map(attribute='entry_hash') | list) %}
+    {% set rows, resources = {'entries': [], 'sets': []}, {} %}
+    {% for each in entries %}
+        {% do rows.entries.append(dict(each, content_hash=entries_hash)) %}
+        {% if seed == 'assets' and each.kind %}
+            {% set node_id = 'manual.' ~ each.asset | lower %}
+            {% set row = {
+                'unique_id': node_id, 'node_id': node_id, 'node_type': each.kind, 'name': each.asset, 'full_name': each.asset,
+                'is_latest_version': true, 'description': each.description, 'exposure_type': each.kind, 'url': each.url,
+            } %}
+            {% do resources.update({node_id: dict(row, resource_hash=lineage_graph.content_hash(row.values()))}) %}
+        {% endif %}
+    {% endfor %}
+    {% set load = {'feed': 'seeds', 'scope': seed, 'entries_hash': entries_hash} %}
+    {% if seed == 'assets' %}
+        {% set members = dict(zip(resources.keys(), resources.values() | map(attribute='resource_hash'))) %}
+        {% set root_hash, sets = lineage_graph.hashed_set(members) %}
+        {% do rows.update(sets=lineage_graph.set_rows(sets), resources=resources.values() | list) %}
+        {% do load.update(resources_set=root_hash) %}
+    {% endif %}
+    {{ return((rows, load)) }}
+{% endmacro %}

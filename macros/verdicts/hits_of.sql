@@ -1,0 +1,86 @@
+{#
+    What each change hits directly, for spread().
+
+    changes: change_key, root_key, from_key (the root, or one of a DAG's jobs), kind, and is_unsure, which turns
+    each verdict into a doubt. kinds: those that occur, by default all. Gives the columns of lineage_column_hits,
+    with change_key, and column_closure, in which the route from the root to via_key lies.
+#}
+{% macro hits_of(changes, tables, kinds=none) %}
+    {% set branches = {
+        'column_drop column_logic': lineage_graph.stored_column_hits,
+        'column_retype': lineage_graph.retype_hits,
+        'table_drop table_rows table_timing job_drop job_rows job_timing': lineage_graph.table_hits,
+        'table_add': lineage_graph.add_hits,
+    } %}
+    {% for served, branch in branches.items() if kinds is none or served.split() | select('in', kinds) | list %}
+    {{ 'union all' if not loop.first }}
+    select
+        change_key, root_key, asset_key, origin_key,
+        case when not is_unsure then verdict when verdict <= 5 then 2 else 8 end as verdict,
+        case when not is_unsure then verdict_below when verdict <= 5 then 5 else 8 end as verdict_below,
+        hops, weakness, via_key, column_closure
+    from ({{ branch(changes, tables) }}) as branch
+    {% endfor %}
+{% endmacro %}
+
+
+{# SQL for the kind of a change to a node of some type. #}
+{% macro kind_of_change(change, node_type) -%}
+    case
+        when {{ node_type }} = 'column' then
+            case when {{ change }} in ('drop', 'rename') then 'column_drop' when {{ change }} = 'retype' then 'column_retype' else 'column_logic' end
+        when {{ change }} = 'add' then 'table_add'
+        else case when {{ node_type }} = 'job' then 'job_' else 'table_' end
+            || case when {{ change }} in ('drop', 'rename', 'retype') then 'drop' when {{ change }} = 'timing' then 'timing' else 'rows' end
+    end
+{%- endmacro %}
+
+
+{% macro stored_column_hits(changes, tables) %}
+    select
+        changed.change_key,
+        changed.is_unsure,
+        hits.*,
+        case when hits.verdict <= 5 then 'star' else 'value' end as column_closure
+    from {{ changes }} as changed
+    inner join {{ tables.column_hits }} as hits on changed.root_key = hits.root_key
+    where changed.kind = 'column_drop' or (changed.kind = 'column_logic' and hits.verdict >= 6)
+{% endmacro %}
+
+
+{# A table's readers, or what a job writes. Without its job, a table stands still, which counts as blocked. #}
+{% macro table_hits(changes, tables) %}
+    with readers as (
+        select
+            changed.change_key,
+            changed.is_unsure,
+            changed.root_key,
+            link.to_key,
+            link.weakness,
+            case
+                when changed.kind in ('table_timing', 'job_timing') then 11
+                when changed.kind = 'job_drop' then 4
+                when changed.kind = 'table_drop' then case when link.weakness = 3 then 2 else 1 end
+                else case when link.weakness = 3 then 8 else 6 end
+            end as verdict
+        from {{ changes }} as changed
+        inner join {{ tables.links }} as link on changed.from_key = link.from_key
+        where (changed.kind in ('table_drop', 'table_rows', 'table_timing') and link.edge_type = 'depends_on')
+            or (changed.kind in ('job_drop', 'job_rows', 'job_timing') and link.edge_type in ('writes', 'runs'))
+    )
+
+    select
+        change_key, is_unsure, root_key, to_key as asset_key, to_key as origin_key, verdict,
+        case when verdict <= 2 then verdict + 3 else verdict end as verdict_below,
+        1 as hops, weakness, root_key as via_key, 'asset' as column_closure
+    from readers
+
+    union all
+
+    select
+        readers.change_key, readers.is_unsure, readers.root_key, inliner.node_key, readers.to_key, readers.verdict,
+        null, 1 + inliner.hops, greatest(readers.weakness, inliner.weakness), readers.root_key, 'asset'
+    from readers
+    inner join {{ tables.inline_closure }} as inliner on readers.to_key = inliner.root_key
+    where readers.verdict <= 2
+{% endmacro %}

@@ -1,0 +1,42 @@
+-- One row per dependency that was observed but never declared, or declared but never observed.
+{{ config(materialized='lineage_view') }}
+
+with dependencies as (
+    select
+        *,
+        feeds like '%dbt%' or feeds like '%seeds%' as is_declared,
+        evidence = 'observed' as is_observed
+    from {{ ref('lineage_edges') }}
+    where edge_type = 'depends_on'
+),
+
+-- Without a feed that reports dbt's runs, every ref would be unobserved.
+watched_projects as (
+    select assets.project
+    from {{ ref('lineage_sighting_periods') }} as periods
+    inner join {{ ref('lineage_assets') }} as assets on periods.model_id = assets.node_id
+)
+
+select
+    case when dependencies.is_declared then 'not_observed' else 'not_declared' end as disagreement,
+    dependencies.from_node_id,
+    upstream.full_name as from_name,
+    dependencies.to_node_id,
+    downstream.full_name as to_name,
+    downstream.node_type as to_node_type,
+    dependencies.feeds,
+    dependencies.last_seen_at
+from dependencies
+inner join {{ ref('lineage_node_keys') }} as upstream on dependencies.from_node_id = upstream.node_id
+inner join {{ ref('lineage_node_keys') }} as downstream on dependencies.to_node_id = downstream.node_id
+where
+    case
+        when dependencies.is_declared
+            then
+                not dependencies.is_observed
+                and downstream.node_type in ('model', 'snapshot')
+                and not upstream.is_ephemeral
+                and not downstream.is_ephemeral
+                and downstream.project in (select watched_projects.project from watched_projects)
+        else coalesce(upstream.unique_id, downstream.unique_id) is not null and dependencies.evidence != 'inferred'
+    end

@@ -1,0 +1,127 @@
+-- One row per gap that a seed or a feed of events leaves.
+
+with entries as ({{ lineage_graph.periods_as_of(ref('lineage_entry_history')) }}),
+
+matches as ({{ lineage_graph.periods_as_of(ref('lineage_entry_matches')) }}),
+
+unmapped as (
+    select
+        target as name,
+        'unmapped_system' as gap,
+        'what it reads is not in the graph' || coalesce('; ask ' || min(contact), '') as reason,
+        {{ lineage_graph.listed('asset') }} as may_touch
+    from entries
+    where seed = 'systems' and status = 'no'
+    group by target
+),
+
+sides as (
+    select
+        entries.*,
+        max(case when matches.side = 'asset' then 1 else 0 end) over (partition by entries.project, entries.entry_hash)
+            as has_asset,
+        max(case when matches.side = 'target' then 1 else 0 end) over (partition by entries.project, entries.entry_hash)
+            as has_target
+    from entries
+    left join matches on entries.project = matches.project and entries.entry_hash = matches.entry_hash
+),
+
+unmatched_names as (
+    select
+        feed,
+        seed,
+        asset as name
+    from sides
+    where asset is not null and has_asset = 0 and not (seed = 'planned_changes' and has_target = 1)
+
+    union
+
+    select
+        feed,
+        seed,
+        target as name
+    from sides
+    where seed = 'links' and has_target = 0
+
+    union
+
+    select
+        feed,
+        'links' as seed,
+        missing_column as name
+    from {{ ref('lineage_entered_links') }}
+    where missing_column is not null and valid_until = {{ lineage_graph.end_of_time() }}
+
+    union
+
+    select
+        'seeds' as feed,
+        'planned_changes' as seed,
+        asset_name as name
+    from {{ ref('lineage_planned_roots') }}
+    where is_unsure
+),
+
+unmatched as (
+    select
+        name,
+        'unmatched_name' as gap,
+        case when feed = 'dbt' then 'an exposure' else 'the ' || seed || ' seed' end
+        || ' names it, but nothing in the graph has that name' as reason,
+        'whatever was meant' as may_touch
+    from unmatched_names
+),
+
+rejected as (
+    select
+        problems.file_path as name,
+        'rejected_events' as gap,
+        cast(count(distinct problems.line_number) as varchar)
+        || ' of its events could not be read; lineage_raw_problems has them' as reason,
+        'whatever those jobs read and write' as may_touch
+    from {{ source('lineage_raw', 'problems') }} as problems
+    inner join {{ ref('lineage_loads') }} as loads on problems.load_id = loads.load_id
+    where
+        not loads.is_retired
+        and {{ lineage_graph.minutes_since('loads.loaded_at') }} < {{ lineage_graph.watch_days() * 1440 }}
+    group by problems.file_path
+),
+
+local_tables as (
+    select
+        node_id,
+        lower(replace(node_id, '"', '')) as plain_id
+    from {{ ref('lineage_resources') }}
+    where feed in ('dbt', 'warehouse') and node_id not like '%/%'
+),
+
+namesakes as (
+    {% for spelling in ['local_tables.plain_id', lineage_graph.after_first_dot('local_tables.plain_id')] %}
+        select
+            datasets.package_name,
+            local_tables.node_id
+        from {{ ref('lineage_resources') }} as datasets
+        inner join local_tables on lower(datasets.name) = {{ spelling }}
+        where datasets.node_type = 'dataset' and datasets.package_name is not null
+        {{ 'union' if not loop.last }}
+    {% endfor %}
+),
+
+unaliased as (
+    select
+        package_name as name,
+        'needs_alias' as gap,
+        'it has tables named like those here; if it is this warehouse, load it again with --alias' as reason,
+        min({{ lineage_graph.in_byte_order('node_id') }})
+        || case when count(*) > 1 then ' and ' || cast(count(*) - 1 as varchar) || ' more' else '' end as may_touch
+    from namesakes
+    group by package_name
+)
+
+select * from unmapped
+union all
+select * from unmatched
+union all
+select * from rejected
+union all
+select * from unaliased

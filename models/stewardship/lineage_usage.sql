@@ -1,0 +1,129 @@
+-- One row per table and per column. `unused` needs a feed that has watched long enough, and no blind spot in the way.
+{% set days = lineage_graph.watch_days() %}
+
+with entries as ({{ lineage_graph.periods_as_of(ref('lineage_entry_history')) }}),
+
+matches as ({{ lineage_graph.periods_as_of(ref('lineage_entry_matches')) }}),
+
+uses as (
+    select
+        links.from_key,
+        links.weakness,
+        links.is_opaque,
+        reader.full_name as reader_name,
+        reader.node_key as reader_key
+    from {{ ref('lineage_links') }} as links
+    inner join {{ ref('lineage_assets') }} as reader on links.to_asset_key = reader.node_key
+    where links.from_asset_key != links.to_asset_key and reader.node_type != 'test'
+),
+
+readers as (
+    select
+        from_key,
+        cast(count(distinct case when weakness < 3 then reader_key end) as integer) as reader_count,
+        min({{ lineage_graph.in_byte_order('reader_name') }}) as first_reader,
+        min({{ lineage_graph.in_byte_order('case when is_opaque then reader_name end') }}) as opaque_reader
+    from uses
+    group by from_key
+),
+
+last_reads as (
+    select
+        from_node_id,
+        max(last_seen_at) as last_read_at
+    from {{ ref('lineage_observed_links') }}
+    group by from_node_id
+),
+
+unmapped as (
+    select
+        node_id,
+        {{ lineage_graph.listed('system_name') }} as systems
+    from ({{ lineage_graph.unmapped_readers('entries', 'matches') }}) as each_system
+    group by node_id
+),
+
+-- What could hide a reader of any table, unless the warehouse itself reports every read.
+general_doubt as (
+    select min({{ lineage_graph.in_byte_order('doubt') }}) as doubt
+    from (
+        select 'the code of ' || name || ' has not been read' as doubt from {{ ref('lineage_asset_gaps') }}
+        where is_unread
+        union all
+        select name || ': ' || reason as doubt from {{ ref('lineage_feed_gaps') }}
+        where gap in ('rejected_events', 'needs_alias')
+    ) as doubts
+),
+
+arrivals as (
+    select
+        node_id,
+        max(changed_at) as added_at
+    from {{ ref('lineage_changes') }}
+    where change = 'added' and subject != 'edge' and not is_baseline
+    group by node_id
+),
+
+watched as (
+    select
+        assets.*,
+        watches.feed,
+        watches.watched_since,
+        watches.watched_until,
+        watches.is_stale,
+        row_number() over (
+            partition by assets.node_key order by watches.is_stale, watches.feed, watches.watched_since
+        ) as place
+    from {{ ref('lineage_assets') }} as assets
+    left join {{ ref('lineage_watches') }} as watches
+        on
+            case
+                when watches.namespace = '' then assets.node_id not like '%/%'
+                else substr(assets.node_id, 1, length(watches.namespace) + 1) = watches.namespace || '/'
+            end
+    where assets.node_type in ('model', 'snapshot', 'seed', 'source', 'external', 'table', 'view', 'dataset')
+),
+
+judged as (
+    select
+        node.node_id,
+        node.full_name as name,
+        node.node_type,
+        watched.node_id as asset_id,
+        coalesce(readers.reader_count, 0) as reader_count,
+        last_reads.last_read_at,
+        watched.feed as watched_by,
+        watched.watched_since,
+        case
+            when readers.reader_count > 0 then null
+            when readers.first_reader is not null then readers.first_reader || ' seems to read it'
+            when table_readers.opaque_reader is not null
+                then table_readers.opaque_reader || ' reads its table, and does not say which columns'
+            when unmapped.systems is not null then 'an unmapped system may read it: ' || unmapped.systems
+            when watched.feed is null then 'no feed watches who reads it'
+            when watched.is_stale then 'the feed ' || watched.feed || ' is stale'
+            when {{ lineage_graph.days_after('watched.watched_since', days) }} > watched.watched_until
+                then 'the feed ' || watched.feed || ' has watched for less than {{ days }} days'
+            when {{ lineage_graph.days_after('arrivals.added_at', days) }} > watched.watched_until
+                then 'it is less than {{ days }} days old'
+            when {{ lineage_graph.days_after('last_reads.last_read_at', days) }} > watched.watched_until
+                then 'it was read in the last {{ days }} days'
+            when watched.feed != 'access_history' then general_doubt.doubt
+        end as blind_spot,
+        watched.criticality,
+        watched.owner
+    from watched
+    inner join {{ ref('lineage_node_keys') }} as node on watched.node_key = node.asset_key
+    cross join general_doubt
+    left join readers on node.node_key = readers.from_key
+    left join readers as table_readers on watched.node_key = table_readers.from_key
+    left join last_reads on node.node_id = last_reads.from_node_id
+    left join unmapped on watched.node_id = unmapped.node_id
+    left join arrivals on node.node_id = arrivals.node_id
+    where watched.place = 1
+)
+
+select
+    *,
+    case when reader_count > 0 then 'used' when blind_spot is null then 'unused' else 'unknown' end as usage
+from judged

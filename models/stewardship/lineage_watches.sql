@@ -1,0 +1,55 @@
+-- One row per feed that watches a namespace for readers, with the period for which it has done so without a break.
+-- OpenLineage sees only the jobs that report, so it counts only once the systems seed says what else there is.
+with reports as (
+    select distinct
+        sightings.content_hash,
+        date_trunc('day', sightings.seen_at) as valid_from
+    from {{ ref('lineage_stg_sightings') }} as sightings
+    where
+        sightings.feed = 'openlineage'
+        and sightings.model_id is null
+        and exists (
+            select 1 from {{ ref('lineage_entry_history') }} as entries
+            where entries.seed = 'systems' and entries.valid_until = {{ lineage_graph.end_of_time() }}
+        )
+),
+
+heard as (
+    select distinct
+        coalesce(datasets.package_name, '') as namespace,
+        reports.valid_from,
+        {{ lineage_graph.days_after('reports.valid_from', 32) }} as valid_until
+    from reports
+    inner join {{ ref('lineage_stg_sets') }} as listed on reports.content_hash = listed.set_hash
+    inner join {{ ref('lineage_stg_resources') }} as datasets on listed.member_hash = datasets.resource_hash
+    where datasets.node_type = 'dataset'
+),
+
+unbroken as ({{ lineage_graph.merged_periods('heard', ['namespace'], totals=['max(valid_from) as last_day']) }}),
+
+watches as (
+    select
+        'openlineage' as feed,
+        namespace,
+        max(valid_from) as watched_since,
+        max(last_day) as watched_until
+    from unbroken
+    group by namespace
+
+    union all
+
+    select
+        feed,
+        '' as namespace,
+        min(observed_since) as watched_since,
+        max(observed_at) as watched_until
+    from {{ ref('lineage_loads') }}
+    where feed = 'access_history' and scope = 'queries' and route != 'retire'
+    group by feed
+)
+
+select
+    watches.*,
+    feeds.is_stale or {{ lineage_graph.minutes_since('watches.watched_until') }} > 32 * 1440 as is_stale
+from watches
+inner join {{ ref('lineage_feeds') }} as feeds on watches.feed = feeds.feed

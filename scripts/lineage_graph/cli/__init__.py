@@ -1,0 +1,42 @@
+"""The `lineage` command. Each command imports what it needs, since dbt alone takes seconds to import."""
+
+import os
+import sys
+
+import click
+
+from lineage_graph.cli import asking, loading, starting
+from lineage_graph.errors import GateFailedError, LineageError
+from lineage_graph.progress import say
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="dbt-lineage-graph")
+def lineage() -> None:
+    """If I change this, what breaks? Column-level lineage, kept in your warehouse.
+
+    Exits 0 on success, 1 when a gate fails, and 2 on bad input or when no answer can be given.
+    """
+
+
+for module in (starting, loading, asking):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            lineage.add_command(command)
+
+
+def main() -> None:
+    os.environ |= {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
+    try:
+        lineage()
+    except GateFailedError as error:
+        say(str(error))
+        sys.exit(1)
+    except LineageError as error:
+        say(f"Error: {error}")
+        sys.exit(2)
+    except Exception:  # Python's own exit code, 1, would read as a failed gate
+        import traceback
+
+        say(f"{traceback.format_exc()}Error: this is a bug in lineage_graph; please report it.")
+        sys.exit(2)

@@ -1,0 +1,91 @@
+"""Commands that load dbt's artifacts and the seeds, and build the graph."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lineage_graph.cli.options import PATH, jobs_option, with_destination, without_collector
+from lineage_graph.progress import say
+
+if TYPE_CHECKING:
+    from lineage_graph.warehouse.destination import Destination
+
+
+def _load_options(command: Callable[..., None]) -> Callable[..., None]:
+    force = "Load although another target owns the graph, or the whole project would move to other schemas."
+    namespace = "For a project in another warehouse: goes before its node ids, as in NAMESPACE/db.schema.table."
+    seeds = "A folder with owners.csv, assets.csv, links.csv, systems.csv or planned_changes.csv."
+    command = click.option("--seeds", type=PATH, metavar="DIR", help=seeds)(command)
+    command = click.option("--force", is_flag=True, help=force)(command)
+    return jobs_option(click.option("--namespace", callback=_checked_namespace, help=namespace)(command))
+
+
+def _checked_namespace(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    if value is not None and not re.fullmatch(r"\w[\w.:/@-]{0,199}", value):
+        raise click.BadParameter("use letters, digits and . : / @ - _, as in postgres://shop-db:5432")
+    return value and value.rstrip("/")
+
+
+def _load(
+    folders: Sequence[Path],
+    destination: "Destination",
+    jobs: int | None,
+    seeds: Path | None,
+    force: bool,
+    namespace: str | None,
+) -> None:
+    from lineage_graph.analysis.workers import Workers
+    from lineage_graph.feeds.seeds.files import read_seeds
+
+    entries, project = read_seeds(seeds) if seeds else None, None  # first, so that a bad seed stops it all
+    if folders:
+        with Workers(jobs) as workers, without_collector():
+            # Only once the workers have forked, since Arrow starts threads.
+            from lineage_graph.feeds.dbt.load import load_artifacts
+
+            project = load_artifacts(folders, destination, workers, force, namespace)
+    if entries:
+        from lineage_graph.feeds.seeds.load import load_seeds
+
+        load_seeds(entries, project, destination, force)
+
+
+@click.command()
+@click.argument("folders", metavar="DIR...", type=PATH, nargs=-1)
+@_load_options
+@with_destination
+def load(**options: Any) -> None:
+    """Load dbt artifacts into the raw tables.
+
+    Each DIR is dbt's target folder after `dbt docs generate`, and old builds may be loaded in any order. The next
+    `dbt run` or `lineage refresh` builds the graph.
+    """
+    if not options["folders"] and not options["seeds"]:
+        raise click.UsageError("Give dbt's target folder, or --seeds DIR.")
+    _load(**options)
+
+
+@click.command()
+@click.argument("folders", metavar="[DIR]...", type=PATH, nargs=-1)
+@_load_options
+@with_destination
+def refresh(**options: Any) -> None:
+    """Load the dbt artifacts in each DIR, then build the graph."""
+    _load(**options)
+    from lineage_graph.warehouse.bundled import build_graph
+
+    build_graph(options["destination"], options["force"])
+
+
+@click.command()
+@click.argument("project")
+@with_destination
+def retire(destination: "Destination", project: str) -> None:
+    """Take a dbt project out of the graph. Its history stays."""
+    from lineage_graph.warehouse.bundled import build_graph, run_macro
+
+    run_macro(destination, "lineage_retire", {"project": project}, say)
+    build_graph(destination)

@@ -1,0 +1,44 @@
+"""What several commands share."""
+
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+PATH = click.Path(path_type=Path)
+jobs_option = click.option("--jobs", type=click.IntRange(1), help="Processes that parse SQL. Default: one per core.")
+
+
+def with_destination(command: Callable[..., None]) -> Callable[..., None]:
+    """Turns the connection options into one `destination` argument."""
+
+    @click.option("--duckdb", type=PATH, metavar="FILE", help="Keep the graph in this DuckDB file; needs no profile.")
+    @click.option("--profiles-dir", type=PATH, envvar="DBT_PROFILES_DIR", help="The folder of dbt's profiles.yml.")
+    @click.option("--profile", envvar="DBT_PROFILE", help="Default: the one that dbt_project.yml names.")
+    @click.option("--target", "-t", envvar="DBT_TARGET", help="Default: the profile's own.")
+    @click.option("--schema", metavar="[DATABASE.]SCHEMA", help="Where the graph is. Default: <target schema>_lineage.")
+    @wraps(command)
+    def wrapper(**options: Any) -> None:
+        from lineage_graph.warehouse.destination import Destination
+
+        connection = {name: options.pop(name) for name in ("duckdb", "profiles_dir", "profile", "target", "schema")}
+        command(
+            destination=Destination.find(**connection, near=next(iter(options.get("folders", ())), None)), **options
+        )
+
+    return wrapper
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """A manifest and its lineage are millions of objects, none of them garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # or the next collection would walk them all
+        gc.enable()

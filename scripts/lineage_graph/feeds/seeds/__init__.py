@@ -1,0 +1,1 @@
+"""The seeds that people keep: owners, assets, links, systems and planned changes."""

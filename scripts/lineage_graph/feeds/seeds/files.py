@@ -1,0 +1,70 @@
+"""Find the seed files in a folder, and split each into cells. macros/seeds/ reads the cells."""
+
+import csv
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lineage_graph.errors import LineageError
+from lineage_graph.feeds.text_files import read_text
+from lineage_graph.package_macros import package_macros
+
+MAX_BYTES = 5_000_000
+HOST_PREFIX = "lineage_seed_"  # in a dbt project, where a seed named `assets` could collide with a model
+_TITLE_ROWS = 20
+Entries = list[dict[str, Any]]
+
+
+def read_seeds(folder: Path) -> dict[str, Entries]:
+    seeds = package_macros().seed_definitions()
+    if not folder.is_dir():
+        raise LineageError(f"{folder} is no folder. --seeds takes the folder that holds owners.csv and the others.")
+    files: dict[str, Path] = {}
+    for file in sorted(folder.iterdir()):
+        seed = package_macros().as_word(file.stem).removeprefix(HOST_PREFIX)
+        if seed in seeds and file.suffix.lower() in (".csv", ".tsv", ".txt") and not file.name.startswith((".", "~")):
+            if seed in files:
+                raise LineageError(f"{folder} holds both {files[seed].name} and {file.name}. Keep one.")
+            files[seed] = file
+    if not files:
+        raise LineageError(f"{folder} holds none of: {', '.join(f'{seed}.csv' for seed in seeds)}.")
+    return {seed: _read_seed(seed, file) for seed, file in files.items()}
+
+
+def _read_seed(seed: str, file: Path) -> Entries:
+    """The header is the row, under any separator, that has most of the known names."""
+    macros, text = package_macros(), read_text(file, MAX_BYTES)
+    if not text.strip():
+        raise LineageError(f"{file} is empty. To say that there are no {seed}, keep its header row.")
+    columns = macros.seed_definitions()[seed].items()
+    known = {word for header, column in columns for word in (header, *column.get("also", ()))}
+    candidates = [
+        (len(known & set(map(macros.as_word, cells))), -number, separator)
+        for separator in "|\t;,"
+        for number, cells in zip(range(1, _TITLE_ROWS + 2), _rows(text, separator, file, strict=False), strict=False)
+    ]
+    _, header_row, separator = max(candidates)
+    (_, headers), *rows = list(enumerate(_rows(text, separator, file, strict=True), 1))[-header_row - 1 :]
+    for number, cells in rows:
+        if any(cell.strip() for cell in cells[len(headers) :]):
+            raise LineageError(
+                f"{file}, row {number}: it has more cells than the header. Put a value that holds "
+                f"{separator!r} in double quotes."
+            )
+    entries: Entries = macros.read_seed(seed, str(file), headers, [row for row in rows if row[1] != headers])
+    return entries
+
+
+def _rows(text: str, separator: str, file: Path, strict: bool) -> Iterator[list[str]]:
+    lines = io.StringIO(text + "\n\0", newline=None)  # the mark shows whether a quote was left open
+    try:
+        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1):
+            if cells == ["\0"]:
+                return
+            if strict and cells and cells[-1].endswith("\0"):
+                raise LineageError(f"{file}, row {number}: a double quote is never closed.")
+            yield cells
+    except csv.Error as error:
+        if strict:
+            raise LineageError(f"{file} cannot be read as CSV: {error}.") from error

@@ -1,0 +1,85 @@
+"""Set a host project up: the seeds, and the settings to add. Nothing that exists is changed."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+import yaml
+
+from lineage_graph.errors import LineageError
+from lineage_graph.feeds.dbt.project import read_project
+from lineage_graph.feeds.dbt.resources import owners
+from lineage_graph.feeds.seeds.files import HOST_PREFIX
+from lineage_graph.package_macros import package_macros
+from lineage_graph.progress import say
+from lineage_graph.warehouse.destination import read_yaml
+
+_PREFILLED = 20  # of each: sources, and other assets
+
+
+def init_project(folder: Path, write: Callable[[str], object]) -> None:
+    if not (folder / "dbt_project.yml").is_file():
+        raise LineageError(f"{folder.resolve()} holds no dbt_project.yml. Run this in a dbt project.")
+    project = read_yaml(folder / "dbt_project.yml")
+    seeds_dir = folder / (project.get("seed-paths") or ["seeds"])[0] / "lineage"
+    definitions = package_macros().seed_definitions()
+    tables = {seed: [list(columns)] for seed, columns in definitions.items()}
+    (headers,) = tables["owners"]
+    headers.append("why")
+    for row in _assets_without_owners(folder / project.get("target-path", "target")):
+        tables["owners"].append([row.get(header, "") for header in headers])
+    files = {f"{HOST_PREFIX}{seed}.csv": _csv(rows) for seed, rows in tables.items()}
+    properties = [
+        {"name": HOST_PREFIX + seed, "config": {"full_refresh": True, "quote_columns": True}} for seed in tables
+    ]
+    files["_lineage_seeds.yml"] = (
+        "# Made anew by each `dbt seed`, so that a column may be added or change its type.\n"
+        + yaml.safe_dump({"version": 2, "seeds": properties}, sort_keys=False)
+    )
+    for name, text in files.items():
+        say(f"{'Wrote' if _create(seeds_dir / name, text) else 'Kept'} {seeds_dir / name}")
+    settings = "".join(f"  lineage_{seed}_seed: {HOST_PREFIX}{seed}\n" for seed in tables)
+    write(
+        f"# Add to dbt_project.yml, fill in the owners, then run `dbt seed` and `dbt run`.\nvars:\n{settings.rstrip()}"
+    )
+
+
+def _assets_without_owners(target: Path) -> list[dict[str, str]]:
+    """Those that most depends on, since their changes need most talk."""
+    if not (target / "manifest.json").is_file():
+        say(f"There is no {target / 'manifest.json'}, so the owners seed lists no assets. `dbt parse` writes one.")
+        return []
+    project = read_project(target)
+    groups = {group["name"]: group for group in (project.artifacts.manifest.get("groups") or {}).values()}
+    readers = Counter(parent for each in project.resources.values() if each.kind != "test" for parent in each.parents)
+    unowned = [(each, count) for each, count in readers.most_common() if not owners(each, groups)]
+    chosen = [pair for pair in unowned if pair[0].kind != "source"][:_PREFILLED]
+    chosen += [pair for pair in unowned if pair[0].kind == "source"][:_PREFILLED]
+    return [
+        {
+            # A spreadsheet would run a name such as =x or -x.
+            "asset": each.full_name if each.full_name[0].isalnum() else each.unique_id,
+            "why": f"a {each.kind} that {count} read directly",
+        }
+        for each, count in chosen
+    ]
+
+
+def _csv(rows: list[list[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _create(path: Path, text: str) -> bool:
+    if path.exists():
+        return False
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise LineageError(f"Cannot write {path}: {error.strerror}.") from error
+    return True
