@@ -22,7 +22,32 @@
 
 
 {# Edges by key. A dependency is opaque unless the reader's current SQL accounts for every column it uses. #}
-{% macro keyed_links(links, keys) %}
+{% macro keyed_links(links, keys, resources, nodes_history) %}
+    with first_seen as (
+        select
+            parent_node_id,
+            min(valid_from) as seen_at,
+            min(min(case when evidence = 'parsed' then valid_from end)) over (partition by parent_node_id) as table_read_at
+        from {{ nodes_history }} as history
+        where node_type = 'column' and (evidence = 'parsed' or unique_id is not null)
+        group by parent_node_id, node_id
+    ),
+
+    -- SQL that was read before its input gained a column may use that too, through `*` or a bare name.
+    grown as (
+        select parent_node_id as node_id, max(seen_at) as grown_at
+        from first_seen
+        where seen_at > table_read_at
+        group by parent_node_id
+    ),
+
+    readers as (
+        select node_id, max(analysed_at) as analysed_at
+        from {{ resources }} as resources
+        where node_type in ('model', 'snapshot', 'table', 'view')
+        group by node_id
+    )
+
     select
         source_node.node_key as from_key,
         target_node.node_key as to_key,
@@ -33,7 +58,9 @@
         {{ lineage_graph.weakness_of('link.evidence') }} as weakness,
         link.is_star,
         link.drop_group,
-        link.edge_type = 'depends_on' and coalesce(known.detail, 'unknown') = 'unknown' as is_opaque,
+        link.edge_type = 'depends_on' and coalesce(known.detail, 'unknown') = 'unknown'
+            or coalesce(grown.grown_at > readers.analysed_at, false) as is_opaque,
+        coalesce(grown.grown_at > readers.analysed_at, false) as is_overtaken,
         link.edge_type = 'depends_on' and source_node.is_ephemeral and coalesce(known.detail, '') != 'unused'
             as is_inlined
     from {{ links }} as link
@@ -41,6 +68,8 @@
     inner join {{ keys }} as target_node on link.to_node_id = target_node.node_id
     left join {{ links }} as known
         on link.from_node_id = known.from_node_id and link.to_node_id = known.to_node_id and known.edge_type = 'reads'
+    left join grown on link.from_node_id = grown.node_id
+    left join readers on link.to_node_id = readers.node_id
     where link.edge_type != 'reads'
 {% endmacro %}
 

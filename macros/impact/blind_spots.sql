@@ -1,41 +1,82 @@
 {# What the graph cannot see that bears on this answer. #}
-{% macro blind_spots(root, rows, feeds, request, tables) %}
-    {% set spots = [] %}
+{% macro blind_spots(changes, rows, feeds, undated, request, tables) %}
+    {% set spots, proposal = [], tables.proposal or {} %}
     {% if tables.waiting_loads %}
         {% do spots.append(lineage_graph.blind_spot('unbuilt_loads',
             'newer data is waiting: run `dbt run --select tag:lineage` or `lineage refresh` to build it in')) %}
     {% endif %}
-    {% do spots.extend(lineage_graph.feed_blind_spots(feeds) if not tables.as_of else []) %}
-    {% if root.unknown_column %}
-        {% do spots.append(lineage_graph.blind_spot('unknown_column', 'none of its columns is known, so this answer is '
-            ~ 'for the whole table; load the artifacts of `dbt docs generate` for columns', root.node_id, root.full_name)) %}
+    {% if proposal.is_table_level %}
+        {% do spots.append(lineage_graph.blind_spot('table_level', 'this compares files and config, so it cannot tell which '
+            ~ 'columns change, nor see changes made through macros or vars; `lineage diff` does both')) %}
     {% endif %}
-
-    {% set doubted = {} %}
-    {% for row in rows if root.node_type == 'column' and row.verdict.startswith('may_') %}
-        {% for node_id in [root.node_id] + row.route_ids %}
-            {# A column's id is its table's and one more part. #}
-            {% do doubted.update({node_id: true, modules.re.sub('\\.("([^"]|"")*"|[^."]*)$', '', node_id): true}) %}
-        {% endfor %}
+    {% for each in proposal.get('unanalysed', []) + proposal.get('blind_spots', []) %}
+        {% do spots.append(lineage_graph.blind_spot(each.get('gap', 'unanalysed'), each.reason, each.get('node_id'), each.name)) %}
     {% endfor %}
-    {% set gaps = lineage_graph.ask(tables, 'select node_id, name, gap, reason from ' ~ tables.asset_gaps) | sort(attribute='name,node_id') %}
-    {% for gap in gaps if gap.node_id in doubted %}
+    {% do spots.extend(lineage_graph.feed_blind_spots(feeds) if not tables.as_of else []) %}
+    {% for root in changes if root.is_unsure and root.change != 'edit' and not root.is_doubt %}
+        {% do spots.append(lineage_graph.blind_spot('unknown_column', 'the graph does not know its columns, so this answer is '
+            ~ 'for the whole table; load the artifacts of `dbt docs generate` for columns', root.node_id, root.full_name)) %}
+    {% endfor %}
+    {% for row in undated %}
+        {% do spots.append(lineage_graph.blind_spot('no_run_times', 'it has a deadline, but no run is recorded to judge it by', row.node_id, row.full_name)) %}
+    {% endfor %}
+    {% do spots.extend(lineage_graph.asset_blind_spots(rows, changes, tables)) %}
+    {% do spots.extend(lineage_graph.unmapped_blind_spots(rows, changes, tables) if request.direction == 'downstream' else []) %}
+    {% if 'add' in changes | map(attribute='effect') and not proposal %}
+        {% do spots.append(lineage_graph.blind_spot('ambiguous_name',
+            'a join may already have a column of the new name, which makes that name ambiguous; `lineage diff` sees that')) %}
+    {% endif %}
+    {% set watching = feeds | map(attribute='feed') | list %}
+    {% if request.direction == 'upstream' %}
+        {% do spots.append(lineage_graph.blind_spot('outside_dbt', 'what loads the sources is seen only where a feed or a seed reports it')) %}
+    {% elif 'access_history' not in watching %}
+        {% do spots.append(lineage_graph.blind_spot('outside_dbt', 'readers outside dbt are seen only where an exposure, a seed or a feed reports them')) %}
+    {% endif %}
+    {{ return(spots) }}
+{% endmacro %}
+
+
+{# Why the doubts on this answer's routes are doubts, and what code has not been read at all. #}
+{% macro asset_blind_spots(rows, changes, tables) %}
+    {% set spots, doubted = [], {} %}
+    {% for row in rows if row.verdict.startswith('may_') and row.get('root', changes[0]).node_type == 'column' %}
+        {% do doubted.update(dict.fromkeys([row.get('root', changes[0]).node_id] + row.route_ids)) %}
+    {% endfor %}
+    {# A column's id is its table's and one more part. #}
+    {% for node_id in doubted | list %}
+        {% do doubted.setdefault(modules.re.sub('\\.("([^"]|"")*"|[^."]*)$', '', node_id)) %}
+    {% endfor %}
+    {% set gaps = lineage_graph.ask(tables, 'select node_id, name, gap, reason, is_unread from ' ~ tables.asset_gaps) %}
+    {% for gap in gaps | selectattr('node_id', 'in', doubted) | sort(attribute='name,node_id') %}
         {% do spots.append(lineage_graph.blind_spot(gap.gap, gap.reason, gap.node_id, gap.name)) %}
     {% endfor %}
     {% do spots.extend(lineage_graph.guessed_needs(rows, doubted, tables)) %}
-
-    {% set query %}
-        select count(*) as unread from {{ tables.resources }}
-        where node_type in ('model', 'snapshot') and file_path is not null
-            and coalesce(analysis_status, '') not in ('parsed', 'partial')
-    {% endset %}
-    {% set unread = lineage_graph.ask(tables, query)[0].unread | int %}
+    {% set unread = gaps | selectattr('is_unread') | list | length %}
     {% if unread %}
-        {% do spots.append(lineage_graph.blind_spot('unread_code', 'the current code of ' ~ lineage_graph.counted(unread, 'model')
+        {% do spots.append(lineage_graph.blind_spot('unread_code', 'the current code of ' ~ lineage_graph.counted(unread, 'asset')
             ~ ' has not been read, so a table that is named there without ref() or source() is not seen')) %}
     {% endif %}
-    {% do spots.append(lineage_graph.blind_spot('outside_dbt', 'what loads the sources is not seen'
-        if request.direction == 'upstream' else 'readers outside dbt are seen only where an exposure declares them')) %}
+    {{ return(spots) }}
+{% endmacro %}
+
+
+{% macro unmapped_blind_spots(rows, changes, tables) %}
+    {% set touched = dict.fromkeys(rows | map(attribute='node_key') | list + changes | map(attribute='asset_key') | list) %}
+    {% set query %}
+        select keyed.node_key, keyed.full_name, readers.system_name
+        from ({{ lineage_graph.unmapped_readers(tables.entries, tables.matches) }}) as readers
+        inner join {{ tables.node_keys }} as keyed on readers.node_id = keyed.node_id
+        where keyed.node_type in ('model', 'snapshot', 'seed', 'source', 'external', 'table', 'view', 'dataset')
+    {% endset %}
+    {% set spots = [] %}
+    {% for system, read in lineage_graph.ask(tables, query, 'node_key') | selectattr('node_key', 'in', touched) | groupby('system_name') %}
+        {% do spots.append(lineage_graph.blind_spot('unmapped_system',
+            'it is not mapped, and may read ' ~ lineage_graph.first_few(read | map(attribute='full_name') | list), none, system)) %}
+    {% endfor %}
+    {% set query = 'select name, gap, reason from ' ~ tables.feed_gaps ~ " where gap not in ('unmapped_system', 'unmatched_name')" %}
+    {% for gap in (lineage_graph.ask(tables, query) | sort(attribute='gap,name') if not tables.as_of else []) %}
+        {% do spots.append(lineage_graph.blind_spot(gap.gap, gap.reason, none, gap.name)) %}
+    {% endfor %}
     {{ return(spots) }}
 {% endmacro %}
 
@@ -58,7 +99,7 @@
 
 {# Why an asset whose SQL was read may break all the same. #}
 {% macro guessed_needs(rows, doubted, tables) %}
-    {% set keys = rows | selectattr('strength', 'eq', 2) | map(attribute='node_key') | list %}
+    {% set keys = rows | selectattr('strength', 'eq', 2) | map(attribute='node_key') | select | list %}
     {% set query %}
         select distinct needed.node_id as column_id, reader.node_id, reader.full_name, need.detail
         from {{ tables.links }} as need
@@ -66,17 +107,11 @@
         inner join {{ tables.node_keys }} as reader on need.to_key = reader.node_key
         where need.edge_type = 'required' and need.weakness = 3 and need.to_key in ({{ keys | join(', ') }})
     {% endset %}
-    {% set reasons = {
-        'incremental': 'it is incremental, so its next run fails unless it is a full refresh',
-        'uncompiled branch': 'an is_incremental() branch that was not compiled seems to use the column',
-        'hook': 'one of its hooks seems to use the column',
-        'unit test': 'one of its unit tests names the column, and `dbt build` skips a model whose unit test fails',
-        'rebinds': 'it may still compile without the column, but then means something else',
-    } %}
+    {% set reasons = lineage_graph.reasons_for_doubt() %}
     {% set spots = [] %}
     {% for need in (lineage_graph.ask(tables, query, 'full_name, detail') if keys else []) if need.column_id in doubted %}
         {% do spots.append(lineage_graph.blind_spot('guessed_use',
-            reasons.get(need.detail, 'it names a column that more than one of its inputs may hold'), need.node_id, need.full_name)) %}
+            reasons.get(need.detail, reasons.name), need.node_id, need.full_name)) %}
     {% endfor %}
     {{ return(spots) }}
 {% endmacro %}

@@ -3,9 +3,9 @@
     {% set query %}
         with changes as ({{ lineage_graph.changes_relation(changes) }}),
 
-        direct_hits as ({{ lineage_graph.hits_of('changes', tables, changes | map(attribute='kind') | list) }}),
+        direct_hits as ({{ lineage_graph.hits_of('changes', tables, ['table'] + changes | map(attribute='node_type') | list + changes | map(attribute='effect') | list) }}),
 
-        hits as ({{ lineage_graph.proposed_hits('direct_hits', tables) if tables.proposal else 'select * from direct_hits' }}),
+        hits as ({{ lineage_graph.proposed_hits('direct_hits', changes, tables) if tables.proposal else 'select * from direct_hits' }}),
 
         effects as ({{ lineage_graph.spread('hits', tables.asset_closure, ['change_key', 'column_closure']) }}),
 
@@ -13,7 +13,7 @@
             select
                 *,
                 max(case when verdict = 4 then 1 else 0 end) over (partition by asset_key) as is_blocked,
-                max(case when verdict = 11 then 1 else 0 end) over (partition by asset_key) as is_late,
+                max(case when verdict = 11 then change_key end) over (partition by asset_key) as late_by,
                 row_number() over (partition by asset_key order by verdict, hops, weakness, via_key, origin_key, change_key) as place
             from effects
             where asset_key != root_key or hops = 0
@@ -45,13 +45,13 @@
             {{ lineage_graph.verdict_of('chosen.verdict') }} as verdict,
             chosen.verdict as strength,
             chosen.is_blocked,
-            chosen.is_late,
+            chosen.late_by,
             chosen.hops,
             {{ lineage_graph.evidence_of('chosen.weakness') }} as evidence,
             via.full_name as via_name,
-            via.asset_key as via_asset_key,
             origin.full_name as origin_name,
-            chosen.origin_key,
+            origin.node_id as origin_id,
+            origin.unique_id as origin_unique_id,
             chosen.closure,
             uses.need,
             uses.row_use,
@@ -85,14 +85,16 @@
 
 {# The changes as hits_of() takes them. #}
 {% macro changes_relation(changes) %}
-    {% set rows = [] %}
+    {% set rows = ["(-1, -1, -1, 'rows', 'table', false)"] %}
     {% for change in changes %}
         {% set change_key = loop.index0 %}
-        {% for from_key in change.get('from_keys', [change.node_key]) %}
-            {% do rows.append("(%d, %d, %d, '%s', %s)" % (change_key, change.node_key, from_key, change.kind, 'true' if change.is_unsure else 'false')) %}
+        {% for from_key in change.get('from_keys', [change.node_key]) if change.effect and change.node_key %}
+            {% do rows.append("(%d, %d, %d, '%s', '%s', %s)" % (change_key, change.node_key, from_key, change.effect,
+                change.node_type if change.node_type in ['column', 'job'] else 'table', 'true' if change.is_unsure else 'false')) %}
         {% endfor %}
     {% endfor %}
-    select * from (values {{ rows | join(', ') }}) as listed (change_key, root_key, from_key, kind, is_unsure)
+    select *, {{ lineage_graph.kind_of_change('effect', 'node_type') }} as kind
+    from (values {{ rows | join(', ') }}) as listed (change_key, root_key, from_key, effect, node_type, is_unsure)
 {% endmacro %}
 
 

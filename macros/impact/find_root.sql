@@ -1,5 +1,5 @@
 {# The node that a name means. An unknown or ambiguous name is an error, never "no impact". #}
-{% macro find_root(name, tables) %}
+{% macro find_root(name, tables, may_be_new=false) %}
     {% set written = lineage_graph.split_name(name) %}
     {% set parts = written | map('first') | list or name.split('.') %}
     {% set found = lineage_graph.assets_named(parts | join('.'), tables) %}
@@ -14,7 +14,7 @@
     {% if found %}
         {{ return(lineage_graph.only_match(name, written, found)) }}
     {% endif %}
-    {% if holders and not columns and holders[0].node_type in ['model', 'source', 'seed', 'snapshot', 'external', 'table', 'view', 'dataset'] %}
+    {% if holders and (may_be_new or not columns) and holders[0].node_type in ['model', 'source', 'seed', 'snapshot', 'external', 'table', 'view', 'dataset'] %}
         {{ return(dict(holders[0], unknown_column=parts[-1])) }}
     {% elif holders %}
         {% do lineage_graph.fail(holders[0].full_name ~ ' has no known column ' ~ lineage_graph.plain(parts[-1]) ~ '.'

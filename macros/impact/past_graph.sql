@@ -11,7 +11,8 @@
     {% do lineage_graph.define(past, 'entries', lineage_graph.periods_as_of(past.entry_history, moment)) %}
     {% do lineage_graph.define(past, 'matches', lineage_graph.periods_as_of(past.entry_matches, moment)) %}
     {% do lineage_graph.define(past, 'node_keys', lineage_graph.node_keys(past.nodes)) %}
-    {% do lineage_graph.define(past, 'links', lineage_graph.keyed_links(past.edges, past.node_keys)) %}
+    {% set so_far = '(select * from ' ~ past.nodes_history ~ ' where valid_from <= ' ~ lineage_graph.timestamp_literal(moment) ~ ')' %}
+    {% do lineage_graph.define(past, 'links', lineage_graph.keyed_links(past.edges, past.node_keys, past.resources, so_far)) %}
     {% do lineage_graph.define(past, 'owners', lineage_graph.owners_of(past.resources, past.stg_owners, past.entries, past.matches, moment)) %}
     {% do lineage_graph.define(past, 'asset_gaps', lineage_graph.gaps_of(past.node_keys, past.links, past.resources)) %}
     {{ return(past) }}
@@ -44,7 +45,7 @@
     {% set listed = roots | map(attribute='node_key') | join(', ') %}
     {# A new column follows its table's others. #}
     {% set key = 'select node_key from ' ~ tables.node_keys ~ ' where asset_key in (' ~ listed ~ ') or node_key in (' ~ listed ~ ')'
-        if roots | selectattr('change', 'eq', 'add') | list else listed %}
+        if roots | selectattr('effect', 'eq', 'add') | list else listed %}
     {% for closure in ['asset', 'inline', 'value', 'star'] %}
         {% do lineage_graph.define(tables, closure ~ '_edges', lineage_graph.closure_edges(closure, tables.links)) %}
     {% endfor %}

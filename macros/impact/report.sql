@@ -1,90 +1,113 @@
-{# The report as data: what `format: json` prints, and text_report() lays out. #}
-{% macro impact_report(root, request, tables) %}
+{# The report as data: what `format: json` prints, and macros/report/ lays out. docs/report.schema.json describes it. #}
+{% macro impact_report(changes, request, tables) %}
     {% set is_upstream = request.direction == 'upstream' %}
-    {% if request.change == 'rows' and (root.node_type == 'column' or root.unknown_column) %}
-        {% do lineage_graph.fail('Rows belong to a table. For a column, use the change `logic`.') %}
-    {% endif %}
-    {% set traversed = lineage_graph.with_closures(tables, [root], is_upstream) if request.as_of else tables %}
-    {% set rows = lineage_graph.upstream_rows(root, traversed) if is_upstream
-        else lineage_graph.downstream_rows([dict(root, is_unsure=root.unknown_column, kind=('column_' ~ ('drop' if request.change in ['drop', 'rename'] else 'logic')) if root.node_type == 'column' else 'table_' ~ ('drop' if request.change in ['drop', 'rename'] else 'rows'))], traversed) %}
-    {% set causes = lineage_graph.likely_causes(root, rows, traversed) if is_upstream else [] %}
-    {% if root.unknown_column and not rows %}
+    {% set tables = lineage_graph.with_closures(tables, changes, is_upstream) if request.as_of else tables %}
+    {% set rows = lineage_graph.upstream_rows(changes[0], tables) if is_upstream else lineage_graph.affected_rows(changes, tables) %}
+    {% for root in changes if root.unknown_column and root.change != 'add' and not rows %}
         {% do lineage_graph.fail('No columns of ' ~ root.full_name ~ ' are known, so ' ~ lineage_graph.plain(root.unknown_column)
             ~ ' cannot be found. Ask about the table, or load the artifacts of `dbt docs generate`.') %}
-    {% endif %}
+    {% endfor %}
+    {% set undated = lineage_graph.mark_missed_deadlines(rows, changes, tables) if 'timing' in changes | map(attribute='effect') else [] %}
+    {% set causes = lineage_graph.likely_causes(changes[0], rows, tables) if is_upstream else [] %}
+    {% set rows = lineage_graph.suspects_first(rows, causes) if is_upstream else rows | sort(attribute='strength') %}
 
-    {% set findings = {} %}
-    {% for cause in causes %}
-        {% do findings.setdefault(cause.node_id, []).append(cause.finding) %}
+    {% set shown = lineage_graph.listed_changes(changes) %}
+    {% set impacts = lineage_graph.listed_impacts(rows, changes, request.depth) %}
+    {% set people, ownership_gaps = lineage_graph.people_of_report(rows, tables) %}
+    {% set feeds = lineage_graph.feed_ages(tables) %}
+    {{ return({
+        'changes': shown,
+        'direction': request.direction,
+        'depth': request.depth,
+        'as_of': request.as_of[:19] | replace(' ', 'T') ~ 'Z' if request.as_of else none,
+        'is_proposal': true if tables.proposal else false,
+        'risk': none if is_upstream else lineage_graph.risk_of(rows),
+        'causes': causes,
+        'impacts': impacts,
+        'beyond_depth': rows | length - impacts | length,
+        'mitigations': [] if is_upstream else lineage_graph.mitigations(rows, people, ownership_gaps),
+        'notify': lineage_graph.with_messages(people, is_upstream),
+        'ownership_gaps': [] if is_upstream else ownership_gaps,
+        'retest': [] if is_upstream or request.as_of else lineage_graph.retest(changes, rows, tables),
+        'blind_spots': lineage_graph.blind_spots(changes, rows, feeds, undated, request, tables),
+        'feeds': feeds,
+        'gate': lineage_graph.gate(request, rows, feeds, undated, tables) if request.fail_on else none,
+    }) }}
+{% endmacro %}
+
+
+{% macro affected_rows(changes, tables) %}
+    {% set removed = dict.fromkeys((tables.proposal or {}).get('removed', [])) %}
+    {% set rows = lineage_graph.downstream_rows(changes, tables) | rejectattr('node_id', 'in', removed) | list %}
+    {% do lineage_graph.add_reasons(rows) %}
+    {{ return(rows + lineage_graph.rows_of_new_nodes(changes)) }}
+{% endmacro %}
+
+
+{% macro suspects_first(rows, causes) %}
+    {% set suspects = causes | map(attribute='node_id') | unique | list %}
+    {% for row in rows if row.asset_id in suspects %}
+        {% do row.update(
+            strength=suspects.index(row.asset_id),
+            findings=causes | selectattr('node_id', 'eq', row.asset_id) | map(attribute='finding') | unique | list,
+        ) %}
     {% endfor %}
-    {% set suspects = findings | list %}
-    {% for row in rows if findings %}
-        {% do row.update(place=suspects.index(row.asset_id) if row.asset_id in findings else suspects | length) %}
+    {% for row in rows %}
+        {% do row.setdefault('strength', suspects | length) %}
     {% endfor %}
+    {{ return(rows | sort(attribute='strength')) }}
+{% endmacro %}
+
+
+{% macro listed_changes(changes) %}
+    {% set listed = [] %}
+    {% for each in changes if not each.is_hidden %}
+        {% do listed.append({
+            'node_id': each.get('own_id', each.node_id),
+            'unique_id': each.get('unique_id'),
+            'name': each.name,
+            'node_type': each.node_type,
+            'change': each.change,
+            'detail': each.get('detail'),
+            'delay_minutes': each.get('delay_minutes'),
+            'file_path': each.get('file_path'),
+        }) %}
+    {% endfor %}
+    {{ return(listed) }}
+{% endmacro %}
+
+
+{% macro listed_impacts(rows, changes, depth) %}
     {% set impacts = [] %}
-    {% for row in (rows | sort(attribute='place') if findings else rows) if not request.depth or row.hops <= request.depth %}
+    {% for row in rows if not depth or row.hops <= depth %}
+        {% set root = row.get('root', changes[0]) %}
         {% do impacts.append({
             'node_id': row.node_id,
             'unique_id': row.unique_id,
             'name': row.full_name,
             'node_type': row.node_type,
             'verdict': row.verdict,
-            'is_blocked': row.get('is_blocked') == 1,
+            'reason': row.get('reason'),
+            'is_blocked': true if row.is_blocked else false,
             'hops': row.hops | int,
             'criticality': row.criticality,
             'owner': row.owner,
             'evidence': row.evidence,
             'file_path': row.file_path,
-            'findings': findings.get(row.get('asset_id'), []) | unique | list,
+            'findings': row.get('findings', []),
             'route': [root.node_id] + row.route_ids,
-            'route_names': [root.full_name] + row.route_names,
+            'route_names': [root.get('full_name', root.name)] + row.route_names,
         }) %}
     {% endfor %}
-    {% set feeds = lineage_graph.feed_ages(tables) %}
-    {{ return({
-        'changes': [{
-            'node_id': root.node_id,
-            'unique_id': root.unique_id,
-            'name': root.full_name ~ ('.' ~ root.unknown_column if root.unknown_column else ''),
-            'node_type': root.node_type,
-            'change': none if is_upstream else request.change,
-        }],
-        'direction': request.direction,
-        'depth': request.depth,
-        'as_of': request.as_of[:19] | replace(' ', 'T') ~ 'Z' if request.as_of else none,
-        'risk': none if is_upstream else lineage_graph.risk_of(rows),
-        'causes': causes,
-        'impacts': impacts,
-        'beyond_depth': rows | length - impacts | length,
-        'notify': lineage_graph.people_to_notify(rows, tables),
-        'blind_spots': lineage_graph.blind_spots(root, rows, feeds, request, tables),
-        'feeds': feeds,
-        'gate': lineage_graph.gate(request.fail_on, rows, feeds, tables) if request.fail_on else none,
-    }) }}
+    {{ return(impacts) }}
 {% endmacro %}
 
 
-{# The highest criticality affected, and at least high if anything breaks. Depth does not lower it. #}
+{# The highest criticality affected, and at least high if anything breaks. A new column alone is no risk. #}
 {% macro risk_of(rows) %}
-    {% set levels = rows | map(attribute='criticality') | list + (['high'] if rows and rows[0].verdict == 'breaks' else []) %}
+    {% set levels = rows | rejectattr('verdict', 'eq', 'gains_column') | map(attribute='criticality') | list
+        + (['high'] if rows and rows[0].verdict == 'breaks' else []) %}
     {{ return(['critical', 'high', 'medium'] | select('in', levels) | first | default('low')) }}
-{% endmacro %}
-
-
-{% macro people_to_notify(rows, tables) %}
-    {% set affected, people = {}, {} %}
-    {% for row in rows if row.owner %}
-        {% do affected.setdefault(row.get('asset_id') or row.node_id, []).append(row.full_name) %}
-    {% endfor %}
-    {% set query = 'select node_id, person, email from ' ~ tables.owners %}
-    {% for owner in (lineage_graph.ask(tables, query) if affected else []) | sort(attribute='person,node_id') if owner.node_id in affected %}
-        {% set person = people.setdefault((owner.email or owner.person) | lower, {'person': owner.person, 'email': owner.email, 'assets': []}) %}
-        {% do person.assets.extend(affected[owner.node_id]) %}
-        {% if owner.person != owner.email %}
-            {% do person.update(person=owner.person) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(people.values() | sort(attribute='person')) }}
 {% endmacro %}
 
 

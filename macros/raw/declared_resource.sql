@@ -2,12 +2,7 @@
 
 {# The host's resources by unique_id, each with its raw row, owners and edges. #}
 {% macro declared_resources() %}
-    {% set nodes = {} %}
-    {% for section in ['nodes', 'sources', 'exposures', 'semantic_models', 'metrics', 'saved_queries', 'functions'] %}
-        {% for unique_id, node in (graph.get(section) or {}).items() if node.package_name != 'lineage_graph' %}
-            {% do nodes.update({unique_id: node}) %}
-        {% endfor %}
-    {% endfor %}
+    {% set nodes = lineage_graph.host_nodes() %}
     {% set node_ids = lineage_graph.declared_node_ids(nodes) %}
     {% set groups = {} %}
     {% for group in (graph.get('groups') or {}).values() %}
@@ -34,6 +29,17 @@
         {% endif %}
     {% endfor %}
     {{ return(resources) }}
+{% endmacro %}
+
+
+{% macro host_nodes() %}
+    {% set nodes = {} %}
+    {% for section in ['nodes', 'sources', 'exposures', 'semantic_models', 'metrics', 'saved_queries', 'functions'] %}
+        {% for unique_id, node in (graph.get(section) or {}).items() if node.package_name != 'lineage_graph' %}
+            {% do nodes.update({unique_id: node}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(nodes) }}
 {% endmacro %}
 
 
@@ -73,15 +79,26 @@
         'criticality': (meta.get('criticality') or '') | string | trim | lower or none,
         'ready_by': (meta.get('ready_by') or '') | string | trim or none,
         'parent_id': none,
+        'placement': lineage_graph.placement(node),
     }) }}
+{% endmacro %}
+
+
+{# Where its config puts it, before any target has a say. #}
+{% macro placement(node) %}
+    {% set config = node.get('unrendered_config') or {} %}
+    {{ return(node.get('identifier') or '' if node.resource_type == 'source'
+        else (config.get('database') or '') ~ '/' ~ (config.get('schema') or '') ~ '/' ~ (config.get('alias') or '')) }}
 {% endmacro %}
 
 
 {# Changes with anything that `dbt run` can see and that may change the column lineage. #}
 {% macro code_hash(node) %}
     {% set config = node.get('config') or {} %}
-    {% set settings, definitions, elements = [], [], [] %}
-    {% for key in ['materialized', 'unique_key', 'on_schema_change', 'where', 'strategy', 'updated_at', 'check_cols'] %}
+    {% set settings, definitions, contract, elements = [], [], [], [] %}
+    {% for key in 'materialized unique_key on_schema_change where strategy updated_at check_cols hard_deletes cluster_by
+        partition_by indexes sort dist liquid_clustered_by merge_update_columns incremental_predicates incremental_strategy
+        event_time'.split() %}
         {% do settings.append(config.get(key) or none) %}
     {% endfor %}
     {% for key in ['type_params', 'filter', 'query_params'] %}
@@ -90,12 +107,14 @@
     {% for element in (node.get('entities') or []) + (node.get('dimensions') or []) + (node.get('measures') or []) %}
         {% do elements.append(element.name ~ '=' ~ (element.get('expr') or '')) %}
     {% endfor %}
-    {{ return(lineage_graph.content_hash([
-        (node.get('checksum') or {}).get('checksum'),
-        tojson(settings),
-        tojson(definitions, sort_keys=true),
-        true if (config.get('contract') or {}).get('enforced') else false,
-    ] + elements)) }}
+    {% set hooks = ((config.get('pre-hook') or []) + (config.get('post-hook') or [])) | map(attribute='sql') | list %}
+    {% for name, column in (node.get('columns') or {}) | dictsort(true) if (config.get('contract') or {}).get('enforced') %}
+        {% do contract.append(name ~ ':' ~ column.get('data_type')) %}
+    {% endfor %}
+    {{ return(lineage_graph.content_hash(
+        [(node.get('checksum') or {}).get('checksum'), tojson(settings, sort_keys=true)] + hooks
+        + [tojson(definitions, sort_keys=true)] + contract + elements
+    )) }}
 {% endmacro %}
 
 

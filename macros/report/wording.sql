@@ -1,6 +1,6 @@
 {# Users' text on one line, with nothing that a terminal would obey. #}
 {% macro plain(text) %}
-    {{ return(modules.re.sub('[\\x00-\\x1f\\x7f-\\x9f]', ' ', text)) }}
+    {{ return(modules.re.sub('[\\x00-\\x1f\\x7f-\\x9f\\u2028\\u2029\\u202a-\\u202e\\u2066-\\u2069]', ' ', text)) }}
 {% endmacro %}
 
 
@@ -9,8 +9,8 @@
 {% endmacro %}
 
 
-{% macro first_few(names) %}
-    {{ return(names[:5] | join(', ') ~ (' and ' ~ (names | length - 5) ~ ' more' if names | length > 5 else '')) }}
+{% macro first_few(names, most=5) %}
+    {{ return(names[:most] | join(', ') ~ (' and ' ~ (names | length - most) ~ ' more' if names | length > most else '')) }}
 {% endmacro %}
 
 
@@ -22,4 +22,27 @@
 {# 2026-01-02T03:04:05Z gives 2026-01-02 03:04 UTC. #}
 {% macro readable_time(iso_time) %}
     {{ return(iso_time[:16] | replace('T', ' ') ~ ' UTC') }}
+{% endmacro %}
+
+
+{# 150 gives 2 hours 30 minutes. #}
+{% macro duration(minutes) %}
+    {% set parts = ([lineage_graph.counted(minutes // 60, 'hour')] if minutes >= 60 else [])
+        + ([lineage_graph.counted(minutes % 60, 'minute')] if minutes % 60 or not minutes else []) %}
+    {{ return(parts | join(' ')) }}
+{% endmacro %}
+
+
+{% macro change_verbs() %}
+    {{ return({
+        'drop': ('drop', 'Dropping'),
+        'rename': ('rename', 'Renaming'),
+        'retype': ('change the type of', 'Changing the type of'),
+        'logic': ('change the logic of', 'Changing the logic of'),
+        'add': ('add a column:', 'Adding a column to'),
+        'rows': ('change the rows of', 'Changing the rows of'),
+        'timing': ('delay', 'Delaying'),
+        'edit': ('change', 'Changing'),
+        'new': ('add', 'Adding'),
+    }) }}
 {% endmacro %}

@@ -4,6 +4,7 @@
         select
             links.to_key,
             count(*) as input_count,
+            max(case when links.is_overtaken then 1 else 0 end) as is_overtaken,
             min({{ lineage_graph.in_byte_order('inputs.full_name') }}) as first_input
         from {{ links }} as links
         inner join {{ keys }} as inputs on links.from_key = inputs.node_key
@@ -26,11 +27,12 @@
             keyed.unique_id,
             keyed.full_name as name,
             described.analysis_reason,
-            described.failure,
+            coalesce(described.failure, case when described.analysis_status = 'parsed' then 'an input has gained a column since its SQL was read' end) as failure,
             coalesce(described.is_unread, false) as is_unread,
             opaque.input_count,
             opaque.first_input,
             case
+                when described.analysis_status = 'parsed' and opaque.is_overtaken = 1 then 'out_of_date'
                 when described.analysis_status = 'parsed' then 'ref_outside_sql'
                 when described.analysis_status is not null then described.analysis_status
                 when described.feed = 'dbt' and keyed.node_type not in ('exposure', 'operation', 'function', 'source', 'seed')

@@ -2,17 +2,17 @@
     What each change hits directly, for spread().
 
     changes: change_key, root_key, from_key (the root, or one of a DAG's jobs), kind, and is_unsure, which turns
-    each verdict into a doubt. kinds: those that occur, by default all. Gives the columns of lineage_column_hits,
+    each verdict into a doubt. wanted: the branches below that are needed, by default all. Gives the columns of lineage_column_hits,
     with change_key, and column_closure, in which the route from the root to via_key lies.
 #}
-{% macro hits_of(changes, tables, kinds=none) %}
+{% macro hits_of(changes, tables, wanted=none) %}
     {% set branches = {
-        'column_drop column_logic': lineage_graph.stored_column_hits,
-        'column_retype': lineage_graph.retype_hits,
-        'table_drop table_rows table_timing job_drop job_rows job_timing': lineage_graph.table_hits,
-        'table_add': lineage_graph.add_hits,
+        'table': lineage_graph.table_hits,
+        'column': lineage_graph.stored_column_hits,
+        'retype': lineage_graph.retype_hits,
+        'add': lineage_graph.add_hits,
     } %}
-    {% for served, branch in branches.items() if kinds is none or served.split() | select('in', kinds) | list %}
+    {% for name, branch in branches.items() if wanted is none or name in wanted %}
     {{ 'union all' if not loop.first }}
     select
         change_key, root_key, asset_key, origin_key,

@@ -6,6 +6,10 @@ with links as (
     where valid_to is null
 ),
 
-keyed as ({{ lineage_graph.keyed_links('links', ref('lineage_node_keys')) }})
+keyed as (
+    {{ lineage_graph.keyed_links(
+        'links', ref('lineage_node_keys'), ref('lineage_resources'), ref('lineage_nodes_history')
+    ) }}
+)
 
 select * from keyed

@@ -40,18 +40,21 @@ fuller as (
             attempts.stream = other.stream
             and attempts.unique_id = other.unique_id
             and attempts.node_id = other.node_id
-            and attempts.code_hash = other.code_hash
     where
         attempts.shortfall is not null
         and not other.is_unread
         and other.shortfall is null
         and (
-            attempts.shortfall = 'incremental'
+            (
+                attempts.shortfall = 'incremental'
+                and attempts.code_hash = other.code_hash
+                and attempts.macro_hash = other.macro_hash
+            )
             or (attempts.sql_hash = other.sql_hash and attempts.from_load > other.from_load)
         )
 ),
 
--- An attempt that knows a column which the fuller analysis lacks is news, and stands.
+-- An attempt that knows an edge which the fuller analysis lacks is news, and stands.
 with_news as (
     select distinct
         fuller.analysis_hash,
@@ -59,7 +62,11 @@ with_news as (
     from fuller
     inner join {{ ref('lineage_stg_edges') }} as edges on fuller.analysis_hash = edges.content_hash
     left join {{ ref('lineage_stg_edges') }} as known
-        on fuller.fuller_hash = known.content_hash and edges.from_node_id = known.from_node_id
+        on
+            fuller.fuller_hash = known.content_hash
+            and edges.from_node_id = known.from_node_id
+            and edges.to_node_id = known.to_node_id
+            and edges.edge_type = known.edge_type
     where fuller.place = 1 and edges.evidence != 'inferred' and known.from_node_id is null
 ),
 
@@ -96,6 +103,7 @@ select
     resolved.from_load,
     coalesce(last_read.believed_hash, resolved.analysis_hash) as analysis_hash,
     coalesce(last_read.to_load, resolved.to_load) as seen_before_load,
+    coalesce(last_read.code_hash, resolved.code_hash) as code_hash,
     -- A macro or a var can change the SQL and leave code_hash alone.
     coalesce(resolved.last_failed_load > resolved.last_read_load or resolved.macro_hash != last_read.macro_hash, false)
         as has_changed_since,

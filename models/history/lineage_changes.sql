@@ -115,7 +115,7 @@ all_changes as (
 ),
 
 first_loads as (
-    {% for content in ['resources_set', 'analyses_set', 'catalog_set', 'entries_hash'] %}
+    {% for content in ['resources_set', 'sql_at', 'catalog_set', 'entries_hash'] %}
         select min(observed_at) as observed_at
         from {{ ref('lineage_loads') }}
         where {{ content }} is not null

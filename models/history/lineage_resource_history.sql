@@ -48,7 +48,7 @@ periods as (
         valid_from,
         valid_until,
         analysis_hash,
-        seen_before_load,
+        analysed_at,
         has_changed_since,
         failure
     from {{ ref('lineage_resource_periods') }}
@@ -64,7 +64,7 @@ periods as (
         valid_from,
         valid_until,
         null as analysis_hash,
-        null as seen_before_load,
+        null as analysed_at,
         null as has_changed_since,
         null as failure
     from observed
@@ -76,7 +76,7 @@ select
     periods.stream,
     resources.*,
     periods.analysis_hash,
-    periods.seen_before_load,
+    periods.analysed_at,
     periods.failure,
     analyses.sql_hash,
     periods.catalog_hash,
@@ -84,13 +84,13 @@ select
     periods.valid_until,
     case
         when analyses.status in ('failed', 'not_compiled') then analyses.status
-        when periods.has_changed_since or analyses.code_hash != resources.code_hash then 'out_of_date'
+        when periods.has_changed_since then 'out_of_date'
         else analyses.status
     end as analysis_status,
     -- Where several resources name one relation, its producer describes it.
     case
         when periods.feed in ('warehouse', 'sql_files') then 6
-        when periods.feed != 'dbt' then 7
+        when periods.feed != 'dbt' then case when resources.parent_id is null then 8 else 7 end
         when resources.file_path is null then 4  -- a ref to another project's model
         when resources.node_type = 'model' then 1
         when resources.node_type = 'snapshot' then 2

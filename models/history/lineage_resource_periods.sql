@@ -39,6 +39,16 @@ latest as (
     group by moments.stream, moments.unique_id, moments.load_number
 ),
 
+-- Each load of artifacts confirms the analyses it holds, until the next one.
+analysed as (
+    select
+        stream,
+        observed_at,
+        coalesce(lead(load_number) over (partition by stream order by load_number), 2000000000) as next_load
+    from {{ ref('lineage_loads') }}
+    where analyses_set is not null
+),
+
 periods as (
     select
         latest.*,
@@ -61,8 +71,8 @@ select
     resources.node_id,
     resources.code_hash,
     choices.analysis_hash,
-    choices.seen_before_load,
-    choices.has_changed_since,
+    analysed.observed_at as analysed_at,
+    choices.has_changed_since or choices.code_hash != resources.code_hash as has_changed_since,
     choices.failure,
     catalogued.content_hash as catalog_hash,
     periods.valid_from,
@@ -75,6 +85,7 @@ left join {{ ref('lineage_analysis_choices') }} as choices
         and periods.unique_id = choices.unique_id
         and periods.analysis_load = choices.from_load
         and resources.node_id = choices.node_id
+left join analysed on periods.stream = analysed.stream and choices.seen_before_load = analysed.next_load
 left join spans as catalogued
     on
         periods.stream = catalogued.stream

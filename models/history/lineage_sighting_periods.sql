@@ -4,7 +4,7 @@ with sightings as (
     select
         *,
         max(seen_at) over (partition by stream, job_id, batch_id) as batch_at,
-        max(seen_at) over (partition by stream, producer) as heard_until,
+        max(least(seen_at, loaded_at)) over (partition by stream, producer) as heard_until,
         {{ lineage_graph.days_after('seen_at', lineage_graph.whole_number('lineage_observed_days', 120)) }} as lapses_at
     from {{ ref('lineage_stg_sightings') }}
 ),
@@ -24,7 +24,7 @@ batches as (
 each_sighting as (
     select
         sightings.*,
-        sightings.seen_at as valid_from,
+        coalesce(sightings.started_at, sightings.seen_at) as valid_from,
         least(
             coalesce(batches.replaced_at, {{ lineage_graph.end_of_time() }}),
             case

@@ -34,6 +34,9 @@ sources:
           - {name: analyses_set, data_type: varchar, description: The set of its SQL analyses; null means no news.}
           - {name: catalog_set, data_type: varchar, description: The set of its catalogued tables; null means no news.}
           - {name: results_hash, data_type: varchar, description: Its rows in results; null means no news.}
+          - {name: sql_at, data_type: timestamp, description: When its SQL was compiled; null if none was.}
+          - {name: catalog_at, data_type: timestamp, description: When its catalog was written.}
+          - {name: results_at, data_type: timestamp, description: When its last result was.}
           - {name: entries_hash, data_type: varchar, description: Its rows in entries; null means no news.}
 
       - name: sets
@@ -68,6 +71,7 @@ sources:
           - {name: criticality, data_type: varchar, description: From meta.criticality.}
           - {name: ready_by, data_type: varchar, description: From meta.ready_by.}
           - {name: parent_id, data_type: varchar, description: "A job's parent."}
+          - {name: placement, data_type: varchar, description: "Its database, schema and alias as configured, which are the same on every target."}
 
       - name: owners
         identifier: lineage_raw_owners
@@ -94,6 +98,7 @@ sources:
           - {name: reason, data_type: varchar, description: Why it is not parsed.}
           - {name: shortfall, data_type: varchar, description: "What a fuller compile would add: inputs (their columns) or incremental (that branch)."}
           - {name: summary, data_type: varchar, description: "JSON for the loader's own use, so that it need not parse the SQL again."}
+          - {name: fingerprint, data_type: varchar, description: JSON that `lineage diff` compares.}
 
       - name: columns
         identifier: lineage_raw_columns
@@ -107,6 +112,7 @@ sources:
           - {name: expression, data_type: varchar, description: The SQL that computes it; null for a copy.}
           - {name: logic_hash, data_type: varchar, description: Changes with any step that computes it.}
           - {name: evidence, data_type: varchar, description: How it is known to exist.}
+          - {name: ordinal, data_type: integer, description: Its place in a catalogued table.}
 
       - name: edges
         identifier: lineage_raw_edges

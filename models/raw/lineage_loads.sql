@@ -35,6 +35,9 @@ select
     analyses_set,
     catalog_set,
     results_hash,
+    sql_at,
+    catalog_at,
+    results_at,
     entries_hash,
     row_number() over (
         partition by stream

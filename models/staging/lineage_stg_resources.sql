@@ -17,6 +17,7 @@ select distinct
     url,
     criticality,
     ready_by,
-    parent_id
+    parent_id,
+    placement
 from {{ source('lineage_raw', 'resources') }}
 where load_id in (select loads.load_id from {{ ref('lineage_loads') }} as loads)

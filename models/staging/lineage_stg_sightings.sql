@@ -5,6 +5,7 @@ with revisions as (
         loads.project,
         loads.feed,
         loads.stream,
+        loads.loaded_at,
         row_number() over (
             partition by loads.feed, sightings.sighting_id
             order by sightings.revision desc, loads.loaded_at desc, loads.load_id asc
@@ -26,6 +27,7 @@ select
     status,
     started_at,
     seen_at,
+    loaded_at,
     query_count
 from revisions
 where place = 1

@@ -1,6 +1,6 @@
 -- One row per feed of each project. A view, so that the age is as of now.
 {{ config(materialized='lineage_view') }}
-{% set parts_of_dbt = {'dbt_sql': 'analyses_set', 'dbt_catalog': 'catalog_set', 'dbt_results': 'results_hash'} %}
+{% set parts_of_dbt = {'dbt_sql': 'sql_at', 'dbt_catalog': 'catalog_at', 'dbt_results': 'results_at'} %}
 
 with loads as (
     select * from {{ ref('lineage_loads') }}
@@ -15,15 +15,15 @@ streams as (
         max(observed_at) as data_through
     from loads
     group by project, feed, scope
-    {% for feed, content in parts_of_dbt.items() %}
+    {% for feed, written_at in parts_of_dbt.items() %}
         union all
         select
             project,
             '{{ feed }}' as feed,
             max(loaded_at) as last_loaded_at,
-            max(observed_at) as data_through
+            max({{ written_at }}) as data_through
         from loads
-        where feed = 'dbt' and {{ content }} is not null
+        where {{ written_at }} is not null
         group by project
     {% endfor %}
 ),

@@ -25,4 +25,7 @@ select
 from {{ ref('lineage_assets') }} as assets
 left join leads on assets.node_id = leads.node_id
 left join {{ ref('lineage_hubs') }} as hubs on assets.node_id = hubs.node_id
-where assets.owner is null and assets.node_type not in ('test', 'operation', 'analysis')
+where
+    assets.owner is null
+    and assets.node_type not in ('test', 'operation', 'analysis')
+    and assets.full_name not like 'lineage_seed_%'

@@ -37,6 +37,12 @@ def unquote(part: str) -> str:
     return part[1:-1].replace('""', '"') if part.startswith('"') else part
 
 
+def id_parts(node_id: str) -> list[str]:
+    if '"' not in node_id:
+        return node_id.split(".")
+    return [quote(text) if quoted else text for text, quoted in split_name(node_id) or ()]
+
+
 @dataclass(frozen=True)
 class Naming:
     """One engine's rules. A *part* is a piece of a node id: bare and lower case, or exact in double quotes."""

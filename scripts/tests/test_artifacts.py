@@ -105,8 +105,8 @@ def test_run_results_and_freshness(folder):
         document = {"metadata": {"dbt_schema_version": URL.format(kind)}, "results": [result], "args": {"which": "run"}}
         (folder / f"{name}.json").write_text(json.dumps(document))
     assert rows.results(read_project(folder)) == [
-        ("model.shop.stg", "error", datetime(2026, 1, 1, 1)),
-        ("source.shop.raw.src", "warn", datetime(2025, 12, 30)),
+        ("model.shop.stg", "error", datetime(2026, 1, 1, 1), None),
+        ("source.shop.raw.src", "warn", datetime(2025, 12, 30), None),
     ]
     edit(folder / "run_results.json", lambda document: document["args"].update(which="generate"))
     assert [row[0] for row in rows.results(read_project(folder))] == ["source.shop.raw.src"]

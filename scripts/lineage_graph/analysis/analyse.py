@@ -1,14 +1,15 @@
 """Analyse one resource: resolve its SQL, add dbt's rules, and list the edges."""
 
 import re
+from contextlib import suppress
 
 from lineage_graph.analysis import limits
 from lineage_graph.analysis.dbt_rules import apply_rules
 from lineage_graph.analysis.edges import EdgeList
+from lineage_graph.analysis.fingerprint import fingerprint, spelling_free_hash
 from lineage_graph.analysis.inputs import Inputs
 from lineage_graph.analysis.job import Analysis, Job, OutputColumn, Schema, SchemaColumn, Summary, struct_type
 from lineage_graph.analysis.unread import by_name_alone
-from lineage_graph.hashing import content_hash
 from lineage_graph.names import naming_for
 from lineage_graph.sql.definitions import Definitions
 from lineage_graph.sql.dialects import dialect_for
@@ -20,7 +21,6 @@ from lineage_graph.sql.scope import Context
 _NESTING = re.compile(
     r"'[^']*'|\"[^\"]*\"|--[^\n]*|/\*.*?\*/|([(\[]|\bcase\b)|([)\]]|\bend\b)", re.IGNORECASE | re.DOTALL
 )
-_TOKENS = re.compile(r"""--[^\n]*|/\*.*?\*/|('[^']*'|"[^"]*")|(\w+|\S)""", re.DOTALL)
 _TOO_DEEP = f"its SQL nests deeper than the limit of {limits.MAX_NESTING}"
 
 
@@ -41,7 +41,7 @@ def _analyse_sql(job: Job, sql: str, with_definitions: bool) -> Analysis:
         raise UnreadableSqlError(f"the SQL dialect of the {job.engine} adapter is not supported")
     _check_limits(sql)
     inputs = Inputs(job, naming)
-    output, context = resolve(sql, dialect, naming, inputs.open, inputs.inlined)
+    output, context = resolve(sql, dialect, naming, inputs.open, inputs.inlined, with_definitions)
     output = _completed(output, job, context)
     edges = EdgeList(job, output, context.needs.with_ctes())
     apply_rules(job, output, inputs, edges, context)
@@ -53,15 +53,28 @@ def _analyse_sql(job: Job, sql: str, with_definitions: bool) -> Analysis:
     elif job.has_columns and output.is_open and not job.catalogued:
         reasons.append("its columns depend on the data")
     status, reason = job.unread or (("partial", "; ".join(reasons[:3])) if reasons else ("parsed", None))
-    summary = Summary(status, reason, _schema(output, job), inputs.discovered(edges.needs))
-    columns = _columns(output, Definitions(context) if with_definitions else None) if job.has_columns else []
-    sql_hash = _spelling_free_hash(sql) if with_definitions else None
-    return Analysis(summary, columns, edges.edges, sql_hash, job.macro_hash, _shortfall(job, summary, edges))
+    summary = Summary(status, reason, _schema(output, job), inputs.discovered(edges.needs), tuple(inputs.strangers))
+    definitions = Definitions(context) if with_definitions else None
+    columns = _columns(output, definitions) if job.has_columns else []
+    analysis = Analysis(summary, columns, edges.edges, None, job.macro_hash, _shortfall(job, summary, edges))
+    if definitions:
+        analysis.sql_hash = spelling_free_hash(sql)
+        analysis.fingerprint = _fingerprint(job, output, definitions, edges.needs.faults)
+    return analysis
 
 
-def _spelling_free_hash(sql: str) -> str:
-    """Comments, whitespace and the case of unquoted words do not count."""
-    return content_hash(quoted or word.lower() for quoted, word in _TOKENS.findall(sql) if quoted or word)
+def _fingerprint(job: Job, output: Relation, definitions: Definitions, faults: list[str]) -> str:
+    """Of the first build's form, since that is all that a dev target compiles."""
+    dialect, naming = dialect_for(job.engine), naming_for(job.engine)
+    if dialect and job.forms.first_sql:
+        inputs = Inputs(job, naming)
+        with suppress(UnreadableSqlError):
+            first, context = resolve(job.forms.first_sql, dialect, naming, inputs.open, inputs.inlined, True)
+            output, definitions = _completed(first, job, context), Definitions(context)
+    added = dict(job.rules.snapshot_columns)
+    fields = (each for each in output.fields if each.name not in added and (job.has_columns or not each.through))
+    columns = {each.name: (definitions.logic_hash(each), definitions.evident_type(each)) for each in fields}
+    return fingerprint(job, definitions.rows_hash(), columns, faults).to_json()
 
 
 def _shortfall(job: Job, summary: Summary, edges: EdgeList) -> str | None:

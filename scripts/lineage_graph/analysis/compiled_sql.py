@@ -47,3 +47,8 @@ class CompiledSql:
         if len(self._invocation_id) >= 32:
             sql = sql.replace(self._invocation_id, "invocation_id")
         return self._run_times.sub(lambda found: found[0] if found[0][1:-1] in raw_code else "'run_started_at'", sql)
+
+
+def is_placeholder_sql(sql: str) -> bool:
+    """What dbt_utils.star writes when the table that it inspects is not built."""
+    return "No columns were returned. Maybe the relation" in sql or "no columns returned from star() macro" in sql

@@ -52,6 +52,7 @@ class ConfigRules:
         unseen, is_first_build = unseen_code(model, self._macros)
         uses += [Use(ANY_TABLE, unseen, "uncompiled branch", "inferred", decides_rows=True)] if unseen else []
         keeps_columns = config.get("on_schema_change") in (None, "ignore", "fail")
+        rules = rules._replace(refuses_changes=config.get("on_schema_change") == "fail")
         return rules._replace(uses=(*rules.uses, *uses), keeps_columns=keeps_columns, is_first_build=is_first_build)
 
     def _fixtures(self, model: Resource) -> list[Use]:

@@ -1,11 +1,11 @@
 """Dependencies on columns that dbt adds around a model's SQL: keys, contracts, snapshots, incremental runs."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from lineage_graph.analysis.edges import EdgeList
 from lineage_graph.analysis.inputs import Inputs
 from lineage_graph.analysis.job import ANY_TABLE, Job, Use
+from lineage_graph.analysis.unread import words_in
 from lineage_graph.names import unquote
 from lineage_graph.sql.relation import (
     ANY_COLUMN,
@@ -21,8 +21,6 @@ from lineage_graph.sql.relation import (
 )
 from lineage_graph.sql.scope import Context
 
-_WORDS = re.compile(r'"((?:[^"\n]|"")+)"|`([^`\n]+)`|([\w$]+)')
-
 
 def apply_rules(job: Job, output: Relation, inputs: Inputs, edges: EdgeList, context: Context) -> None:
     rules, needs = job.rules, edges.needs
@@ -37,10 +35,35 @@ def apply_rules(job: Job, output: Relation, inputs: Inputs, edges: EdgeList, con
             if use.table in (node_id, ANY_TABLE):
                 _apply_use(use, named_in([use.text], relation), relation is output, edges)
     if rules.keeps_columns:
-        edges.require((c for each in output.fields if len(each.through) == 1 for c in each.through), "incremental")
+        carried = (column for each in output.fields if len(each.through) == 1 for column in each.through)
+        edges.require(carried, "contract" if rules.refuses_changes else "incremental")
         # Whoever edits the model itself may well rebuild it.
         edges.require((Column(job.node_id, each.name) for each in output.fields), "incremental", "inferred")
+    if not output.is_open:
+        needs.faults += _config_faults(job, output, context)
     _add_snapshot_columns(job, output)
+
+
+def _config_faults(job: Job, output: Relation, context: Context) -> Iterator[str]:
+    rules, key_of = job.rules, context.naming.key
+    promised = set(map(key_of, rules.contract))
+    yield from (
+        f"lacks column {name}, which its contract has"
+        for name in rules.contract
+        if not context.find(output, key_of(name))
+    )
+    yield from (
+        f"has column {f.name}, which its contract lacks"
+        for f in output.fields
+        if promised and key_of(f.name) not in promised
+    )
+    for use in rules.uses:
+        if (
+            (use.table, use.detail) == (job.node_id, "key")
+            and use.text.isidentifier()
+            and not named_in([use.text], output)
+        ):
+            yield f"lacks column {use.text}, which its config names"
 
 
 def _apply_use(use: Use, fields: list[Field], is_own: bool, edges: EdgeList) -> None:
@@ -62,12 +85,8 @@ def _require_own(fields: Iterable[Field], detail: str, evidence: str, edges: Edg
 
 def named_in(texts: Iterable[str], relation: Relation) -> list[Field]:
     """The columns that appear in any of these names or pieces of SQL."""
-    words = set()
-    for text in filter(None, texts):
-        if text == ANY_COLUMN:
-            return list(relation.fields)
-        words |= {text.lower(), *("".join(match).lower() for match in _WORDS.findall(text))}
-    return [each for each in relation.fields if unquote(each.name).lower() in words] if words else []
+    words = words_in(texts)
+    return [each for each in relation.fields if ANY_COLUMN in words or unquote(each.name).lower() in words]
 
 
 def _add_snapshot_columns(job: Job, output: Relation) -> None:

@@ -6,7 +6,7 @@ from functools import cache
 from lineage_graph.analysis.job import Edge, Job
 from lineage_graph.sql import relation as use
 from lineage_graph.sql.needs import Needs
-from lineage_graph.sql.relation import ANY_COLUMN, CERTAIN, UNKNOWN, Column, Relation, Sources, as_guess, merge
+from lineage_graph.sql.relation import ANY_COLUMN, CERTAIN, UNKNOWN, Column, Field, Relation, Sources, as_guess, merge
 
 _ROW_EFFECTS = {
     use.FILTER: "filter",
@@ -49,10 +49,11 @@ class EdgeList:
             if not job.has_columns:  # a test's `select *` only shows the failing rows
                 merge(result, {} if each.through else each.sources)
                 continue
-            target = f"{job.node_id}.{each.name}"
+            target, is_merged = f"{job.node_id}.{each.name}", _is_merged(each)
             for column, bits in self._listed(each.sources):
                 if column != (job.node_id, each.name):
-                    self._add(column, target, "value", _value_kind(bits), _evidence(bits), column in each.through)
+                    kind = "merged" if is_merged and _value_kind(bits) == "copied" else _value_kind(bits)
+                    self._add(column, target, "value", kind, _evidence(bits), column in each.through)
         for column, bits in self._listed(result):
             self._add(column, job.node_id, "result", _value_kind(bits), _evidence(bits))
         for rest in output.rests if job.has_columns else ():
@@ -124,6 +125,13 @@ def _disjoint(groups: set[frozenset[Column]]) -> list[frozenset[Column]]:
             whole = group.union(*overlapping)
             group_of.update(dict.fromkeys(whole, whole))
     return sorted(set(group_of.values()), key=min)
+
+
+def _is_merged(column: Field) -> bool:
+    """Whether a union, or a full join, puts other values beside a copy."""
+    while len(column.branches) == 1:
+        column = column.branches[0]
+    return bool(column.branches)
 
 
 def _evidence(bits: int) -> str:

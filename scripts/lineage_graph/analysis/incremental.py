@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from lineage_graph.analysis.job import Forms
 from lineage_graph.feeds.dbt.macros import Macros, possible_sql
 from lineage_graph.feeds.dbt.resources import Resource
 
@@ -10,6 +11,11 @@ _THIS = re.compile(r"\{\{\s*(this)?\s*\}\}")
 _CONFIG = re.compile(r"\{\{-?\s*config\s*\(.*?\}\}", re.DOTALL)
 _TAGS = re.compile(r"\{#.*?#\}|\{%[-+]?\s*(if|elif|else|endif|for|endfor)\b(.*?)%\}", re.DOTALL)
 _JINJA = re.compile(r"\{#.*?#\}|\{%.*?%\}|\{\{.*?\}\}", re.DOTALL)
+_BODY = r"((?:(?!\{%).)*)"
+_BLOCK = re.compile(
+    rf"\{{%-?\s*if\s+(not\s+)?is_incremental\(\)\s*-?%\}}{_BODY}(?:\{{%-?\s*else\s*-?%\}}{_BODY})?\{{%-?\s*endif",
+    re.DOTALL,
+)
 _NO_COLUMNS = re.compile(r"--[^\n]*|/\*.*?\*/|\{#.*?#\}|\b(?:ref|source)\s*\([^)]*\)", re.DOTALL)
 
 
@@ -58,3 +64,29 @@ def _branches(raw_code: str) -> list[Branch]:
         elif keyword in ("if", "elif", "else", "for"):
             blocks.append((tag.end(), not ended[1]) if ended else None)
     return branches
+
+
+def forms_of(model: Resource, sql: str, macros: Macros) -> Forms:
+    """Cuts the incremental branches out of the compiled SQL, where their text shows plainly where they are."""
+    raw_code = model.raw_code
+    own, called = _branches(raw_code), _branches(macros.code(raw_code))
+    code = "\n".join(branch.code for branch in own + called)
+    forms, blocks, cut = Forms(code + macros.code(code)), _BLOCK.findall(raw_code), []
+    if called or not own or len(blocks) != raw_code.count("is_incremental"):
+        return forms
+    for is_negated, first, second in blocks:
+        incremental, otherwise = (second, first) if is_negated else (first, second)
+        pattern = _pattern(incremental, model.node.get("relation_name") or "")
+        found = list(re.finditer(pattern, sql, re.DOTALL)) if pattern else []
+        if len(found) != 1 or _JINJA.search(otherwise):
+            return forms
+        sql = f"{sql[: found[0].start()]} {otherwise} {sql[found[0].end() :]}"
+        cut.append(found[0][0])
+    return forms._replace(branch_sql="\n".join(cut), first_sql=sql)
+
+
+def _pattern(code: str, relation_name: str) -> str | None:
+    """What a branch compiles to. Only text can mark its two ends."""
+    code = re.sub(r"\{\{-?\s*this\s*-?\}\}", lambda _: relation_name, re.sub(r"(?s)\{#.*?#\}", "", code))
+    texts = [r"\s*".join(map(re.escape, text.split())) for text in _JINJA.split(code)]
+    return ".*?".join(texts) if texts[0] and texts[-1] else None

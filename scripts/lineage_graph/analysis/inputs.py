@@ -14,6 +14,7 @@ class Inputs:
         self._job, self._naming = job, naming
         self._by_name = dict(job.inputs)
         self._relations: dict[str, Relation] = {}
+        self.strangers: list[str] = []
         self.inlined = frozenset(name for name in self._by_name if EPHEMERAL_PREFIX in name)
 
     def open(self, name: TableName) -> tuple[str, Relation]:
@@ -22,9 +23,10 @@ class Inputs:
         # A short name is completed from the resource's own database and schema.
         full = ".".join([*default[: max(0, len(default) + 1 - len(name))], written])
         key_of = self._naming.relation_key
-        found = (
-            self._by_name.get(key_of(written)) or self._by_name.get(key_of(full)) or Input(full, Schema((), UNKNOWN))
-        )
+        found = self._by_name.get(key_of(written)) or self._by_name.get(key_of(full))
+        if found is None:
+            found = Input(full, Schema((), UNKNOWN))
+            self.strangers += [written] if full != written and written not in self.strangers else []
         return found.node_id, self.relation(found)
 
     def relation(self, table: Input) -> Relation:

@@ -74,9 +74,18 @@ class Rules(NamedTuple):
     uses: tuple[Use, ...] = ()
     contract: tuple[str, ...] = ()
     keeps_columns: bool = False  # an incremental run fails when a column is gone
+    refuses_changes: bool = False  # and also when one is added or retyped
     is_first_build: bool = False  # an incremental model, compiled as for a table that does not exist yet
     hooked: tuple[str, ...] = ()  # the tables that its hooks seem to name
     snapshot_columns: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each with what it is computed from
+
+
+class Forms(NamedTuple):
+    """An incremental model compiles two ways."""
+
+    branch_code: str = ""  # all its branches on is_incremental(), with the macros that they call
+    branch_sql: str | None = None  # what they added to this compile, if it is the incremental one
+    first_sql: str | None = None  # the compile without that, as for a first build
 
 
 class Job(NamedTuple):
@@ -94,6 +103,8 @@ class Job(NamedTuple):
     rules: Rules = Rules()
     indirect: tuple[str, ...] = ()  # tables that it reads by way of a parent, as a metric does
     unread: tuple[str, str] | None = None  # the status and reason, where the SQL is not all there is
+    spellings: tuple[tuple[str, str], ...] = ()  # how the SQL may write each relation, with its unique_id
+    forms: Forms = Forms()
 
 
 class OutputColumn(NamedTuple):
@@ -121,14 +132,15 @@ class Summary(NamedTuple):
     reason: str | None
     schema: Schema
     discovered: tuple[tuple[str, str], ...] = ()  # columns that it names, but that their table did not list
+    strangers: tuple[str, ...] = ()  # short names of tables that it reads, but was not given
 
     def to_json(self) -> str:
-        return orjson.dumps([self.status, self.reason, self.schema.json, self.discovered]).decode()
+        return orjson.dumps([self.status, self.reason, self.schema.json, self.discovered, self.strangers]).decode()
 
     @staticmethod
     def from_json(text: str) -> "Summary":
-        status, reason, schema, discovered = orjson.loads(text)
-        return Summary(status, reason, _schema(schema), tuple(map(tuple, discovered)))
+        status, reason, schema, discovered, strangers = orjson.loads(text)
+        return Summary(status, reason, _schema(schema), tuple(map(tuple, discovered)), tuple(strangers))
 
 
 @dataclass(slots=True)
@@ -140,9 +152,10 @@ class Analysis:
     macro_hash: str | None = None
     shortfall: str | None = None  # what a fuller compile would add: "inputs" or "incremental"
     was_interrupted: bool = False  # by a crash or the time limit, which may not happen again
+    fingerprint: str | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        rest = self.sql_hash, self.macro_hash, self.shortfall, self.was_interrupted
+        rest = self.sql_hash, self.macro_hash, self.shortfall, self.was_interrupted, self.fingerprint
         return _analysis, (self.summary, list(map(tuple, self.columns)), list(map(tuple, self.edges)), *rest)
 
 

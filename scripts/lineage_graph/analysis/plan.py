@@ -1,28 +1,27 @@
 """Decide what each resource's analysis reads, and so in which order they can run."""
 
-import re
-from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
-from lineage_graph.analysis.compiled_sql import CompiledSql
+from lineage_graph.analysis.compiled_sql import CompiledSql, is_placeholder_sql
 from lineage_graph.analysis.config_rules import ConfigRules, documented_columns
+from lineage_graph.analysis.hard_coded import TableIndex
 from lineage_graph.analysis.implied_sql import ImpliedQuery, implied_test, placeholder
-from lineage_graph.analysis.job import Job, SchemaColumn, struct_type
+from lineage_graph.analysis.incremental import forms_of
+from lineage_graph.analysis.job import Forms, Job, SchemaColumn, struct_type
 from lineage_graph.analysis.semantic_layer import SemanticLayer
+from lineage_graph.analysis.unread import short_names
 from lineage_graph.feeds.dbt.macros import Macros
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.resources import RELATION_TYPES, Resource
-from lineage_graph.names import quote, split_name, unquote
+from lineage_graph.names import id_parts
 
 _SEMANTIC = ("semantic_model", "metric", "saved_query")
 _WITH_SQL = ("model", "snapshot", "test", "analysis")
 _NOT_COMPILED = ("not_compiled", "the manifest has no compiled SQL for it")
-# Run on lower-case SQL without its quotes.
-_QUALIFIED = re.compile(r"\.([\w$]+)")
-_CTE_BODY = re.compile(r"\s*(?:\([^()]*\)\s*|(?<=\s))as\s*(?:not\s+)?(?:materialized\s*)?\(")
-_COMMENT = re.compile(r"('[^']*')|--[^\n]*|/\*.*?\*/", re.DOTALL)
-_FROM, _JOIN = (re.compile(rf"{word}\s+([\w$]++)(?!\.)") for word in ("from", "join"))  # quicker apart
+PLACEHOLDER = ("not_compiled", "it compiled to a placeholder, since a macro found no table to inspect")
 
 
 @dataclass(slots=True)
@@ -51,13 +50,32 @@ def plan(project: Project) -> dict[str, Step]:
     for step in steps.values():
         step.after = {parent.unique_id for parent in step.resource.parents if parent.unique_id in steps}
     _drop_cycles(steps)
-    for unique_id, step in steps.items():
-        for table in step.tables.values():
-            # Hard-coded names, and sources that a model builds, can form cycles that refs cannot.
-            is_new = table.unique_id in steps and table.unique_id not in step.after
-            if is_new and not _waits_for(table.unique_id, unique_id, steps):
-                step.after.add(table.unique_id)
+    for step in steps.values():
+        _wait_for_tables(step, steps)
     return steps
+
+
+def meet_strangers(step: Step, names: Iterable[str], steps: dict[str, Step], project: Project) -> bool:
+    """Give a step the project's tables that it named by short names. Returns whether any was new."""
+    key_of, count = project.naming.relation_key, len(step.tables)
+    for name in names:
+        if key_of(name) not in step.tables and (table := _index(project).meant_by(name, step.job.default_schema)):
+            step.tables[key_of(name)] = table
+    _wait_for_tables(step, steps)
+    return len(step.tables) > count
+
+
+@lru_cache(1)
+def _index(project: Project) -> TableIndex:
+    return TableIndex(project)
+
+
+def _wait_for_tables(step: Step, steps: dict[str, Step]) -> None:
+    """Hard-coded names, and sources that a model builds, can form cycles that refs cannot."""
+    for table in step.tables.values():
+        is_new = table.unique_id in steps and table.unique_id not in step.after
+        if is_new and not _waits_for(table.unique_id, step.resource.unique_id, steps):
+            step.after.add(table.unique_id)
 
 
 def _drop_cycles(steps: dict[str, Step]) -> None:
@@ -87,14 +105,12 @@ class _Planner:
         self._macros = Macros(project.artifacts.manifest)
         self._rules = ConfigRules(project, self._macros)
         self._semantic = SemanticLayer(project)
-        self._by_table_name: dict[str, list[tuple[str, Resource]]] = defaultdict(list)  # with the schema's name
-        for node_id, resource in sorted(project.producers.items()):
-            if node_id != resource.unique_id:
-                *_, schema, name = ["", *(unquote(part).lower() for part in _id_parts(node_id))]
-                self._by_table_name[name].append((schema, resource))
+        self._index = _index(project)
 
     def step(self, resource: Resource) -> Step:
         sql = None if resource.is_python or resource.kind in _SEMANTIC else self._sql.of(resource)
+        is_placeholder = bool(sql and is_placeholder_sql(sql))
+        sql = None if is_placeholder else sql
         implied, rules = self._implied(resource, sql), self._rules.of(resource)
         unread = None
         if resource.is_python:
@@ -103,21 +119,17 @@ class _Planner:
             unread = (
                 ("partial", "some of its measures or dimensions were not found")
                 if resource.kind in _SEMANTIC
-                else _NOT_COMPILED
+                else (PLACEHOLDER if is_placeholder else _NOT_COMPILED)
             )
-        tables = {self._name(each): self._project.producers[each.node_id] for each in resource.parents}
+        is_incremental = resource.config.get("materialized") == "incremental"
+        named = [*resource.parents, *[resource] * is_incremental]
+        tables = {name: self._project.producers[each.node_id] for each in named for name in self._names(each)}
         if implied:
             tables = {self._placeholder(each): self._project.producers[each.node_id] for each in implied.tables}
         elif sql:
-            tables = self._hard_coded(sql, resource) | tables
-            hooked = {
-                name: t
-                for use in rules.uses
-                if use.detail == "hook"
-                for name, t in self._hard_coded(use.text, resource).items()
-            }
-            rules = rules._replace(hooked=tuple(sorted({each.node_id for each in hooked.values()})))
-            tables = hooked | tables
+            hooked = [table for use in rules.uses if use.detail == "hook" for table in self._hooked(use.text, resource)]
+            rules = rules._replace(hooked=tuple(sorted({each.node_id for each in hooked})))
+            tables = {self._names(each)[0]: each for each in (*hooked, *self._index.qualified_in(sql))} | tables
         job = Job(
             node_id=resource.node_id,
             engine=self._naming.engine,
@@ -132,6 +144,8 @@ class _Planner:
             rules=rules,
             indirect=tuple(sorted(_beneath(resource))) if resource.kind in _SEMANTIC else (),
             unread=unread,
+            spellings=_spellings(resource),
+            forms=forms_of(resource, sql, self._macros) if is_incremental and sql else Forms(),
         )
         return Step(resource, job, tables, set())
 
@@ -140,12 +154,12 @@ class _Planner:
             return self._semantic.query(resource)
         return implied_test(resource, sql) if resource.kind == "test" else None
 
-    def _name(self, table: Resource) -> str:
+    def _names(self, table: Resource) -> list[str]:
         if table.is_ephemeral:
-            return self._naming.relation_key(self._naming.written_part(self._sql.cte_name(table)))
-        return (
-            self._placeholder(table) if table.node_id == table.unique_id else self._naming.relation_key(table.node_id)
-        )
+            return [self._naming.relation_key(self._naming.written_part(self._sql.cte_name(table)))]
+        if table.node_id == table.unique_id:
+            return [self._placeholder(table)]
+        return [self._naming.relation_key(node_id) for node_id in (table.node_id, *table.other_ids)]
 
     def _placeholder(self, table: Resource) -> str:
         return self._naming.relation_key(placeholder(table))
@@ -153,42 +167,19 @@ class _Planner:
     def _default_schema(self, resource: Resource) -> tuple[str, ...]:
         placed = next((each for each in (resource, *resource.parents) if each.node_id != each.unique_id), None)
         if placed:
-            return tuple(_id_parts(placed.node_id)[:-1])
+            return tuple(id_parts(placed.node_id)[:-1])
         names = filter(None, (resource.node.get("database"), resource.node.get("schema")))
         return tuple(self._naming.relation_id([(name, self._naming.engine != "snowflake")]) for name in names)
 
-    def _hard_coded(self, sql: str, resource: Resource) -> dict[str, Resource]:
-        """The project's tables that the text seems to name without a ref, its own included. Extras do no harm."""
-        text = sql.lower().replace('"', "").replace("`", "")
-        index = self._by_table_name
-        found: dict[str, Resource] = {}
-        for name in sorted(index.keys() & _QUALIFIED.findall(text)):
-            found |= {self._name(table): table for schema, table in index[name] if f"{schema}.{name}" in text}
-        short = index.keys() & (_FROM.findall(text) + _JOIN.findall(text))
-        code = _COMMENT.sub(lambda match: match[1] or " ", text) if short else ""
-        for name in sorted(name for name in short if not _is_cte(name, code)):
-            # The search path is unknown: take the reader's own schema, else the only table of that name.
-            near = [t for _, t in index[name] if _id_parts(t.node_id)[:-1] == list(self._default_schema(resource))]
-            for table in near or [t for _, t in index[name] if len(index[name]) == 1]:
-                found[self._naming.relation_key(_id_parts(table.node_id)[-1])] = table
-        if resource.config.get("materialized") == "incremental":
-            found[self._name(resource)] = resource
-        return found
+    def _hooked(self, code: str, resource: Resource) -> list[Resource]:
+        short = (self._index.meant_by(name, self._default_schema(resource)) for name in short_names(code))
+        return [*self._index.qualified_in(code), *filter(None, short)]
 
 
-def _is_cte(name: str, code: str) -> bool:
-    at = code.find(name)
-    while at >= 0:
-        if _CTE_BODY.match(code, at + len(name)) and code[:at].rstrip().endswith(("with", "recursive", ",")):
-            return True
-        at = code.find(name, at + 1)
-    return False
-
-
-def _id_parts(node_id: str) -> list[str]:
-    if '"' not in node_id:
-        return node_id.split(".")
-    return [quote(text) if quoted else text for text, quoted in split_name(node_id) or ()]
+def _spellings(resource: Resource) -> tuple[tuple[str, str], ...]:
+    """Longest first, since one name may begin another."""
+    pairs = {(name, each.unique_id) for each in (resource, *resource.parents) for name in each.relation_names}
+    return tuple(sorted(pairs, key=lambda pair: (-len(pair[0]), pair)))
 
 
 def _beneath(resource: Resource) -> set[str]:

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from lineage_graph.analysis.job import Analysis, Input, Job, Schema, SchemaColumn, Summary
-from lineage_graph.analysis.plan import Step, catalogued, documented, plan
+from lineage_graph.analysis.plan import Step, catalogued, documented, meet_strangers, plan
 from lineage_graph.analysis.unread import described_schema
 from lineage_graph.analysis.workers import Workers
 from lineage_graph.feeds.dbt.project import Project
@@ -40,22 +40,27 @@ def resolver_version() -> str:
 
 def analyse_project(project: Project, workers: Workers, known: Mapping[str, str] | None = None) -> Results:
     """`known` holds earlier summaries by hash, as JSON; a job with the same SQL and inputs is not run again."""
-    run = _Run(project, workers, known or {})
-    # A column that one reader names is there for every other reader too, so go round again with it.
-    while True:
-        with progress_bar("Parsing", len(run.steps)) as advance:
-            run.once(advance)
-        if not run.learn_columns():
-            return run.results
+    return Run(project, workers, known or {}).finish()
 
 
-class _Run:
+class Run:
     def __init__(self, project: Project, workers: Workers, known: Mapping[str, str]) -> None:
         self.project, self.workers, self.results, self._known = project, workers, Results(), known
         self.steps = plan(project)
-        self._discovered: dict[str, dict[str, str]] = defaultdict(dict)  # by node id, then by key
+        self.discovered: dict[str, dict[str, str]] = defaultdict(dict)  # by node id, then by key
         self._described: dict[str, Schema] = {}
         self._interrupted: dict[str, str] = {}
+
+    def finish(self) -> Results:
+        """A column that one reader names is there for every other reader too, so go round again with it."""
+        while True:
+            with progress_bar("Parsing", len(self.steps)) as advance:
+                self.once(advance)
+            if not (self.learn_tables() or self.learn_columns()):
+                return self.results
+
+    def known_summary(self, step: Step, job: Job, digest: str) -> Summary | None:
+        return Summary.from_json(self._known[digest]) if digest in self._known else None
 
     def once(self, advance: Callable[[], object]) -> None:
         results = self.results
@@ -68,8 +73,10 @@ class _Run:
                 job = self._job(self.steps[unique_id])
                 digest = content_hash([resolver_version(), self.project.namespace, unique_id, job])
                 digest = results.hashes[unique_id] = self._interrupted.get(digest, digest)
-                if digest in self._known and digest not in results.summaries:
-                    results.summaries[digest] = Summary.from_json(self._known[digest])
+                if digest not in results.summaries and (
+                    summary := self.known_summary(self.steps[unique_id], job, digest)
+                ):
+                    results.summaries[digest] = summary
                 if digest in results.summaries:
                     order.done(unique_id)
                     advance()
@@ -85,6 +92,11 @@ class _Run:
                 order.done(unique_id)
                 advance()
 
+    def learn_tables(self) -> bool:
+        """Only parsing tells a table's short name from a CTE's. Returns whether any was one of the project's."""
+        named = ((step, self.results.summary(unique_id).strangers) for unique_id, step in self.steps.items())
+        return sum(meet_strangers(step, names, self.steps, self.project) for step, names in named if names) > 0
+
     def learn_columns(self) -> bool:
         """Trace each column that a reader named up through `*`. Returns whether any was new."""
         pending = sorted(
@@ -94,19 +106,19 @@ class _Run:
         while pending:
             table, name = pending.pop()
             producer, key = self.project.producers.get(table), self.project.naming.key(name)
-            if producer is None or key in self._discovered[table]:
+            if producer is None or key in self.discovered[table]:
                 continue
-            self._discovered[table][key], learned = name, True
+            self.discovered[table][key], learned = name, True
             if producer.unique_id in self.steps:
                 pending += [(source, name) for source in self.results.summary(producer.unique_id).schema.passes]
         return learned
 
     def _job(self, step: Step) -> Job:
-        inputs = tuple((name, Input(table.node_id, self._schema(table, step))) for name, table in step.tables.items())
+        inputs = tuple((name, Input(table.node_id, self.schema_of(table, step))) for name, table in step.tables.items())
         expected = self._expected(step.resource) if step.job.has_columns else ()
         return step.job._replace(inputs=inputs, expected=expected)
 
-    def _schema(self, table: Resource, reader: Step) -> Schema:
+    def schema_of(self, table: Resource, reader: Step) -> Schema:
         if table.unique_id in reader.after:
             return self.results.summary(table.unique_id).schema
         if table.node_id not in self._described:
@@ -117,7 +129,7 @@ class _Run:
 
     def _expected(self, resource: Resource) -> tuple[SchemaColumn, ...]:
         key_of = self.project.naming.key
-        named = dict(self._discovered.get(resource.node_id, {}))
+        named = dict(self.discovered.get(resource.node_id, {}))
         listed = () if resource.catalog else documented(resource, self.project)
         confirmed = [each._replace(is_guess=False) if named.pop(key_of(each.name), None) else each for each in listed]
         return (*confirmed, *(SchemaColumn(name) for _, name in sorted(named.items())))

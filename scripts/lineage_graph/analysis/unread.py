@@ -1,8 +1,24 @@
 """What can be said of a resource whose code we cannot read: Python, or SQL that failed."""
 
+import re
+from collections.abc import Iterable
+
 from lineage_graph.analysis.job import Analysis, Edge, Job, OutputColumn, Schema, SchemaColumn, Summary
 from lineage_graph.names import Naming, naming_for
 from lineage_graph.sql.relation import CATALOGUED, UNKNOWN
+
+_WORDS = re.compile(r'"((?:[^"\n]|"")+)"|`([^`\n]+)`|([\w$]+)')
+
+
+def words_in(texts: Iterable[str]) -> set[str]:
+    """The names that code which was not parsed could mean, in lower case."""
+    return {word.lower() for text in texts for word in (text, *map("".join, _WORDS.findall(text)))}
+
+
+def short_names(code: str) -> tuple[str, ...]:
+    """The unqualified tables that code which was not parsed seems to read."""
+    names = re.findall(r"\b(?:from|join|update|into)[\s(]+([\w$]++)(?!\.)", code.lower().replace('"', ""))
+    return tuple(sorted(set(names)))
 
 
 def described_schema(
@@ -33,4 +49,6 @@ def by_name_alone(job: Job, status: str, reason: str) -> Analysis:
                     Edge(table, f"{table}.{column.name}", f"{job.node_id}.{name}", "value", "same name", "inferred")
                 )
     columns = [OutputColumn(column.name, None, None, "inferred") for column in schema.columns]
-    return Analysis(Summary(status, reason, schema), columns, edges, macro_hash=job.macro_hash)
+    return Analysis(
+        Summary(status, reason, schema, strangers=short_names(job.sql or "")), columns, edges, macro_hash=job.macro_hash
+    )

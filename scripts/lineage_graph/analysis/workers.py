@@ -24,7 +24,7 @@ from typing import Any
 from lineage_graph.analysis import limits
 from lineage_graph.analysis.job import Analysis, Job
 from lineage_graph.analysis.unread import by_name_alone
-from lineage_graph.errors import first_line
+from lineage_graph.errors import LineageError, first_line
 from lineage_graph.progress import say
 
 _BATCH = 24
@@ -42,7 +42,7 @@ class _Worker:
         can_fork = sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
         context = multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.progress = context.RawArray("d", 2)  # which of its jobs it is on, and since when
+        self.progress = context.RawArray("d", 3)  # which of its jobs it is on, since when, and whether it started
         self.process = context.Process(target=_serve, args=(theirs, self.pipe, analyser, self.progress), daemon=True)
         self.process.start()
         theirs.close()
@@ -106,7 +106,7 @@ class Workers:
             if queue and not worker.jobs:
                 size = min(_BATCH, -(-len(queue) // len(self._workers)))
                 worker.jobs = [queue.popleft() for _ in range(size)]
-                worker.progress[:] = 0, time.monotonic()
+                worker.progress[:2] = 0, time.monotonic()
                 with suppress(OSError):  # a dead worker shows when we read from it
                     worker.pipe.send([job for _, job in worker.jobs])
 
@@ -120,6 +120,8 @@ class Workers:
 
     def _replace(self, worker: _Worker, reason: str) -> tuple[str, Analysis]:
         worker.stop()
+        if not worker.progress[2]:
+            raise LineageError("The processes that parse SQL did not start. Is there memory enough for --jobs of them?")
         self._workers[self._workers.index(worker)] = _Worker(self._analyser)
         name, job = worker.jobs.pop(int(worker.progress[0]))
         self._waiting.extendleft(worker.jobs)
@@ -150,7 +152,7 @@ def _work(pipe: Connection, analyser: Analyser, progress: Any) -> None:
         while True:
             analyses = []
             for position, job in enumerate(pipe.recv()):
-                progress[:] = position, time.monotonic()
+                progress[:] = position, time.monotonic(), True
                 analyses.append(_guarded(analyser, job))
                 gc.collect(0)  # a syntax tree is cyclic, and is cheapest to free while it is still in the cache
             pipe.send(analyses)

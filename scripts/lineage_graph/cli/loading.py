@@ -1,13 +1,12 @@
 """Commands that load dbt's artifacts and the seeds, and build the graph."""
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from lineage_graph.cli.options import PATH, jobs_option, with_destination, without_collector
+from lineage_graph.cli.options import PATH, jobs_option, namespace_option, with_destination, without_collector
 from lineage_graph.progress import say
 
 if TYPE_CHECKING:
@@ -16,17 +15,10 @@ if TYPE_CHECKING:
 
 def _load_options(command: Callable[..., None]) -> Callable[..., None]:
     force = "Load although another target owns the graph, or the whole project would move to other schemas."
-    namespace = "For a project in another warehouse: goes before its node ids, as in NAMESPACE/db.schema.table."
     seeds = "A folder with owners.csv, assets.csv, links.csv, systems.csv or planned_changes.csv."
     command = click.option("--seeds", type=PATH, metavar="DIR", help=seeds)(command)
     command = click.option("--force", is_flag=True, help=force)(command)
-    return jobs_option(click.option("--namespace", callback=_checked_namespace, help=namespace)(command))
-
-
-def _checked_namespace(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
-    if value is not None and not re.fullmatch(r"\w[\w.:/@-]{0,199}", value):
-        raise click.BadParameter("use letters, digits and . : / @ - _, as in postgres://shop-db:5432")
-    return value and value.rstrip("/")
+    return jobs_option(namespace_option(command))
 
 
 def _load(

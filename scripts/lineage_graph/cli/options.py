@@ -1,6 +1,7 @@
 """What several commands share."""
 
 import gc
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -11,6 +12,19 @@ import click
 
 PATH = click.Path(path_type=Path)
 jobs_option = click.option("--jobs", type=click.IntRange(1), help="Processes that parse SQL. Default: one per core.")
+
+
+def _checked_namespace(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    if value is not None and not re.fullmatch(r"\w[\w.:/@-]{0,199}", value):
+        raise click.BadParameter("use letters, digits and . : / @ - _, as in postgres://shop-db:5432")
+    return value and value.rstrip("/")
+
+
+namespace_option = click.option(
+    "--namespace",
+    callback=_checked_namespace,
+    help="For a project in another warehouse: goes before its node ids, as in NAMESPACE/db.schema.table.",
+)
 
 
 def with_destination(command: Callable[..., None]) -> Callable[..., None]:
@@ -27,7 +41,10 @@ def with_destination(command: Callable[..., None]) -> Callable[..., None]:
 
         connection = {name: options.pop(name) for name in ("duckdb", "profiles_dir", "profile", "target", "schema")}
         command(
-            destination=Destination.find(**connection, near=next(iter(options.get("folders", ())), None)), **options
+            destination=Destination.find(
+                **connection, near=next(iter(options.get("folders") or [options.get("folder")]), None)
+            ),
+            **options,
         )
 
     return wrapper

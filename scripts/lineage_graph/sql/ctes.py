@@ -27,7 +27,7 @@ def with_ctes(clause: exp.Expr, outer: Scope) -> Scope:
         relation = _recursive(cte, key, scope) if is_recursive else _resolve(cte.this, cte, scope)
         if is_recursive:
             relation = _with_search(relation, cte, clause.args.get("search"), context)
-        scope.ctes[key] = Cte(relation, context.needs)
+        scope.ctes[key] = Cte(relation, context.needs, cte.this)
         if context.dialect.binds_unused_ctes:
             enclosing.ctes.append(context.needs)
     context.needs = enclosing

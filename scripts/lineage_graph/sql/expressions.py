@@ -10,7 +10,7 @@ from lineage_graph.names import split_name
 from lineage_graph.sql import stars
 from lineage_graph.sql.dialects import DATE_PARTS
 from lineage_graph.sql.methods import dotted_name, is_method_call, restore_columns
-from lineage_graph.sql.references import bind, is_listed
+from lineage_graph.sql.references import bind, is_listed, side_of
 from lineage_graph.sql.relation import AGGREGATED, EXPAND, TRANSFORMED, Field, Relation, Sources, merge
 from lineage_graph.sql.scope import Scope
 
@@ -34,8 +34,11 @@ def field_of(node: exp.Expr, scope: Scope, name: str = "", prefer_aliases: bool 
     copied = walk.copied_field(node)
     if copied:
         is_aggregate = copied.is_aggregate and copied in scope.aliases.values()
-        return Field(name or copied.name, copied.sources, frozenset(), copied.data_type, False, is_aggregate, True,
+        copy = Field(name or copied.name, copied.sources, frozenset(), copied.data_type, False, is_aggregate, True,
                      copied.definition, (copied,))  # fmt: skip
+        if scope.context.sides:
+            copy.side = scope.context.sides.get(id(node), 0)
+        return copy
     walk.run(node)
     return Field(name, walk.sources, is_aggregate=walk.is_aggregate, definition=node)
 
@@ -106,6 +109,8 @@ class _Walk:
             alias = scope.aliases.get(context.naming.key(name))
             if alias:
                 return alias
+        if qualifiers and context.sides is not None and (side := side_of(qualifiers, name, scope)):
+            context.sides[id(node)] = side
         return bind([*qualifiers, name], scope, in_aggregate)
 
     def _of_row(self, node: exp.Expr) -> Field | None:

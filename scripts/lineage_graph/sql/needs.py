@@ -23,6 +23,7 @@ class Needs:
     # Columns merged into one that is then named: it fails when all are dropped.
     shared: set[frozenset[Column]] = field(default_factory=set)
     doubts: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # why the engine would refuse it, if our schemas are right
     ctes: list[Needs] = field(default_factory=list)
 
     def name(self, named: Field) -> None:
@@ -54,6 +55,7 @@ class Needs:
             total.aligned |= needs.aligned
             total.shared |= needs.shared
             total.doubts += needs.doubts
+            total.faults += needs.faults
             fresh = [cte for cte in dict.fromkeys(needs.ctes) if cte not in seen]
             seen.update(fresh)
             pending += fresh

@@ -54,6 +54,18 @@ def bind_in(relation: Relation, name: str, context: Context, quietly: bool = Fal
     return _bind_unlisted(name, [found] if found else [], relation.rests, context) or _unbound(name, relation, context)
 
 
+def side_of(qualifiers: Sequence[str], name: str, scope: Scope) -> int:
+    """The place of a column's table among those in sight that have its name, nearest first."""
+    context, level = scope.context, scope
+    meant, key = scope.find_source(tuple(map(context.naming.key, qualifiers))), context.naming.key(name)
+    sources = list(level.sources)
+    while level.parent:
+        level = level.parent
+        sources += level.sources
+    holders = (source for source in sources if context.find(source.relation, key))
+    return next((place for place, source in enumerate(holders) if source is meant), 0)
+
+
 def is_listed(key: str, scope: Scope | None) -> bool:
     while scope:
         if _listed(key, scope):
@@ -140,6 +152,8 @@ def _is_likely_column(relation: Relation, context: Context) -> bool:
 
 def _bind_listed(name: str, fields: list[Field], inner_rests: list[Rest], shadows: bool, context: Context) -> Field:
     nearer = [rest.field(name) for rest in inner_rests if rest.likelihood == UNKNOWN]
+    if len(fields) > 1 and not nearer:
+        context.needs.faults.append(f"names column {name}, which more than one of its inputs has")
     if nearer or len(fields) > 1:
         return _guess(name, fields + nearer, context)
     if shadows:
@@ -172,7 +186,7 @@ def _guess(name: str, candidates: list[Field], context: Context) -> Field:
 
 
 def _unbound(name: str, relation: Relation, context: Context) -> Field:
-    context.doubt(f"names column {name}, which none of its inputs has")
+    context.fault(f"names column {name}, which none of its inputs has")
     return Field(name, as_guess(relation.all_sources()))
 
 

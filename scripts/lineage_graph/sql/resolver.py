@@ -32,17 +32,24 @@ def resolve(
     naming: Naming,
     open_table: Callable[[TableName], tuple[str, Relation]],
     inlined: frozenset[str] = frozenset(),
+    with_sides: bool = False,
 ) -> Resolved:
     """`open_table` gives a table's node id and columns. CTEs named in `inlined` are read through it too."""
     has_columns_function = dialect.name == "duckdb" and bool(_COLUMNS_FUNCTION.search(sql))
     context = Context(dialect, naming, open_table, _resolve_query, inlined, has_columns_function)
-    output = without_duplicates(_resolve_query(parse_query(sql, dialect), Scope(context)), context)
+    context.sides, context.tree = {} if with_sides else None, parse_query(sql, dialect)
+    output = without_duplicates(_resolve_query(context.tree, Scope(context)), context)
     for each in output.fields:  # readers would find other values under these names, or none
         context.needs.shadowing |= each.namesakes.shifts - each.namesakes.breaks.intersection(each.through)
     return Resolved(output, context)
 
 
 def _resolve_query(query: exp.Expr, scope: Scope) -> Relation:
+    output = scope.context.outputs[id(query)] = _output_of(query, scope)
+    return output
+
+
+def _output_of(query: exp.Expr, scope: Scope) -> Relation:
     if query.args.get("with_"):
         scope = with_ctes(query.args["with_"], scope)
     kind = type(query)

@@ -30,7 +30,12 @@ class Context:
     has_columns_function: bool
     needs: Needs = field(default_factory=Needs)
     mentioned_tables: set[str] = field(default_factory=set)
+    tree: exp.Expr | None = None
     bound: dict[int, Field] = field(default_factory=dict)  # what each column node meant, by id()
+    opened: dict[int, str | exp.Expr | None] = field(default_factory=dict)  # and each table node: an id, or a CTE
+    outputs: dict[int, Relation] = field(default_factory=dict)  # and each query
+    # Which of the tables that share a column's name it means, as in a self-join. None where nobody asks.
+    sides: dict[int, int] | None = None
 
     def part(self, identifier: exp.Expr | None) -> str:
         if identifier is None:
@@ -53,6 +58,10 @@ class Context:
     def doubt(self, reason: str) -> None:
         self.needs.doubts.append(reason)
 
+    def fault(self, reason: str) -> None:
+        self.needs.faults.append(reason)
+        self.doubt(reason)
+
 
 class Source(NamedTuple):
     """An item of FROM. `path` is its alias, or the parts of its table name, as keys."""
@@ -64,6 +73,7 @@ class Source(NamedTuple):
 class Cte(NamedTuple):
     relation: Relation
     needs: Needs
+    query: exp.Expr | None = None  # None inside its own recursion
 
 
 @dataclass(slots=True, eq=False)

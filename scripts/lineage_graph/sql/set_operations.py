@@ -134,7 +134,7 @@ def _catalogued_rests(left: Relation, right: Relation) -> list[Rest]:
 def _unaligned(left: Relation, right: Relation, context: Context) -> Relation:
     """Without both lists of columns, any column on the right may fill any on the left."""
     if not (left.is_open or right.is_open):
-        context.doubt(f"unites {len(left.fields)} columns with {len(right.fields)}")
+        context.fault(f"unites {len(left.fields)} columns with {len(right.fields)}")
     context.needs.fix_positions((*left.fields, *right.fields))
     for rest in (*left.rests, *right.rests):
         if rest.likelihood == UNKNOWN:

@@ -61,10 +61,12 @@ def _read_named(name: TableName, item: exp.Expr, scope: Scope) -> Source:
     cte = scope.ctes.get(path[-1]) if path[:-1] in ((), ("recurring",)) else None  # DuckDB's USING KEY
     if cte:
         context.needs.ctes.append(cte.needs)
+        context.opened[id(item)] = cte.query
         return aliased(cte.relation, item, scope, path)
     if len(path) > 1 and context.dialect.name in ("bigquery", "redshift") and scope.find_source(path[:1]):
         return read_array(bind(parts, scope), item, scope)  # from orders as o, o.items
     table, relation = context.open_table(name)
+    context.opened[id(item)] = table
     context.needs.tables.add(table)
     context.mentioned_tables.add(table)
     whole = split_name(table) if len(path) < 3 else None  # a column may spell out more of the name than FROM does

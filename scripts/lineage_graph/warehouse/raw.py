@@ -18,6 +18,7 @@ from lineage_graph.warehouse.engines import Engine
 
 Row = Sequence[Any]  # in the order of the table's definition, after load_id
 _BATCH_ROWS = 200_000
+_LISTED_HASHES = 10_000  # a statement of 360 KB
 _ARROW_TYPES = {
     "varchar": pyarrow.string(),
     "integer": pyarrow.int32(),
@@ -56,7 +57,7 @@ class Raw:
         for table, column in engine.existing_columns():
             self._existing[table].add(column)
         self.exists = bool(self._existing["lineage_raw_loads"])
-        newest = engine.rows(f"select max(format_version) from {self._table('loads')}")[0][0] if self.exists else None
+        newest = engine.rows(f"select max(format_version) from {self.table('loads')}")[0][0] if self.exists else None
         if newest and newest > format_version():
             raise LineageError(
                 f"The graph in {engine.schema_name} has format {newest}, but this release knows only "
@@ -67,7 +68,7 @@ class Raw:
         """Of that project, by the rule of macros/build/ownership.sql; without one, of any."""
         if not self.exists or self.engine.target is None:
             return
-        query = f"select project, target from {self._table('loads')} where target is not null order by loaded_at"
+        query = f"select project, target from {self.table('loads')} where target is not null order by loaded_at"
         owners = {name: target for name, target in self.engine.rows(query) if project in (None, name)}
         if owners and self.engine.target not in owners.values():
             name, owner = min(owners.items())
@@ -81,7 +82,7 @@ class Raw:
         if not self.exists:
             return {}
         query = f"""
-            select observed_at, resources_set from {self._table("loads")}
+            select observed_at, resources_set from {self.table("loads")}
             where project = ? and feed = 'dbt' and route != 'retire'
         """
         loads = self.engine.rows(query, project)
@@ -89,19 +90,34 @@ class Raw:
             return {}
         query = f"""
             select distinct resources.unique_id, resources.node_id
-            from {self._table("sets")} as buckets
-            inner join {self._table("sets")} as listed on buckets.member_hash = listed.set_hash
-            inner join {self._table("resources")} as resources on listed.member_hash = resources.resource_hash
+            from {self.table("sets")} as buckets
+            inner join {self.table("sets")} as listed on buckets.member_hash = listed.set_hash
+            inner join {self.table("resources")} as resources on listed.member_hash = resources.resource_hash
             where buckets.set_hash = ? and resources.node_id != resources.unique_id
         """
         return dict(self.engine.rows(query, min(loads, key=lambda load: abs(load[0] - moment))[1]))
 
-    def stored(self, table: str, *columns: str) -> list[tuple[Any, ...]]:
+    def retired_at(self, project: str) -> datetime | None:
+        query = f"select observed_at from {self.table('loads')} where project = ? and route = 'retire'"
+        return max((moment for (moment,) in self.engine.rows(query, project)), default=None) if self.exists else None
+
+    def has(self, table: str) -> bool:
+        return self.exists and bool(self._existing[f"lineage_raw_{table}"])
+
+    @property
+    def completed(self) -> str:
+        return f"load_id in (select load_id from {self.table('loads')})"
+
+    def stored(self, table: str, *columns: str, where: str = "true") -> list[tuple[Any, ...]]:
         """From completed loads only."""
-        if not self.exists or not self._existing[f"lineage_raw_{table}"]:
-            return []
-        completed = f"load_id in (select load_id from {self._table('loads')})"
-        return self.engine.rows(f"select distinct {', '.join(columns)} from {self._table(table)} where {completed}")
+        query = f"select distinct {', '.join(columns)} from {self.table(table)} where {self.completed} and {where}"
+        return self.engine.rows(query) if self.has(table) else []
+
+    def matching(self, table: str, columns: str, key: str, hashes: Iterable[str]) -> Iterator[tuple[Any, ...]]:
+        """The stored rows whose key is one of these hashes."""
+        remaining = iter(hashes)
+        while self.has(table) and (some := "', '".join(islice(remaining, _LISTED_HASHES))):
+            yield from self.stored(table, columns, where=f"{key} in ('{some}')")
 
     def hashes(self, table: str, column: str) -> set[str]:
         return {value for (value,) in self.stored(table, column)}
@@ -126,14 +142,14 @@ class Raw:
                 types = column_types(name).items()
                 columns = [f"{c} {self.engine.types.get(kind, kind)}" for c, kind in types if c not in existing]
                 if not existing:
-                    self.engine.execute(f"create table if not exists {self._table(name)} ({', '.join(columns)})")
+                    self.engine.execute(f"create table if not exists {self.table(name)} ({', '.join(columns)})")
                 for column in columns if existing else ():
-                    self.engine.execute(f"alter table {self._table(name)} add column if not exists {column}")
+                    self.engine.execute(f"alter table {self.table(name)} add column if not exists {column}")
         for name in missing:
             self._existing[f"lineage_raw_{name}"] |= column_types(name).keys()
         self.exists = True
 
-    def _table(self, name: str) -> str:
+    def table(self, name: str) -> str:
         return f"{self.engine.schema}.lineage_raw_{name}"
 
 

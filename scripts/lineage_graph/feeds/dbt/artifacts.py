@@ -27,6 +27,7 @@ _FUSION_PREVIEW = 20  # early dbt v2 builds called manifest v12 this
 @dataclass(frozen=True)
 class Artifacts:
     folder: Path
+    manifest_path: Path
     manifest: Json
     catalog: Json | None
     run_results: Json | None
@@ -38,7 +39,7 @@ def read_artifacts(path: Path) -> Artifacts:
     manifest = _find_manifest(path)
     folder = manifest.parent
     others = (_read(folder / name, name) if (folder / name).exists() else None for name in list(_FILES)[1:])
-    return Artifacts(folder, _read(manifest, "manifest.json"), *others)
+    return Artifacts(folder, manifest, _read(manifest, "manifest.json"), *others)
 
 
 def _find_manifest(path: Path) -> Path:

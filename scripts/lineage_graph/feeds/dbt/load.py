@@ -8,7 +8,7 @@ from pathlib import Path
 from lineage_graph.analysis.schedule import Results, analyse_project
 from lineage_graph.analysis.workers import Workers
 from lineage_graph.feeds.dbt import rows
-from lineage_graph.feeds.dbt.moves import require_same_place
+from lineage_graph.feeds.dbt.moves import outline_of, require_same_place
 from lineage_graph.feeds.dbt.project import Project, read_project
 from lineage_graph.hashing import content_hash
 from lineage_graph.progress import say
@@ -28,20 +28,20 @@ def load_artifacts(
     namespace: str | None = None,
 ) -> str:
     """Each folder is one load. All are read first, so that a bad file stops them all. Returns the newest's project."""
-    projects: Iterable[Project]
-    if len(folders) == 1:
-        projects = [read_project(folders[0], namespace)]
-    else:  # oldest first, and only one in memory at a time
-        dated = sorted((read_project(folder).observed_at, folder) for folder in folders)
-        projects = (read_project(folder, namespace) for _, folder in dated)
+    only = read_project(folders[0], namespace) if len(folders) == 1 else None  # else one in memory at a time
+    outlines = sorted(outline_of(only or read_project(folder, namespace)) for folder in folders)
     with connect(destination) as engine:
-        for project in projects:
+        raw = Raw(engine)
+        if not force:
+            for name in sorted({outline.project for outline in outlines}):
+                raw.require_ownership(name)
+            require_same_place(outlines, raw)
+        for outline in outlines:
+            project = only or read_project(outline.manifest, namespace)
             for warning in project.warnings():
                 say(warning)
-            raw = Raw(engine)
-            if not force:
-                raw.require_ownership(project.name)
-                require_same_place(project, raw)
+            if (retired := raw.retired_at(project.name)) and retired > project.observed_at:
+                say(f"{project.name} was retired after these artifacts were made, so they add only to its history.")
             stored = raw.stored("analyses", "analysis_hash", "summary")
             results = analyse_project(project, workers, dict(stored))
             _append(project, results, raw)
@@ -55,7 +55,10 @@ def _append(project: Project, results: Results, raw: Raw) -> None:
         (rows.catalog_hash(each, project), each.unique_id): each for each in project.producers.values() if each.catalog
     }
     resources_set, sets = hashed_set({unique_id: digest for digest, unique_id in declared})
-    analyses_set, analysis_sets = hashed_set(results.hashes)
+    # With no compiled SQL at all, the only news is of the models' macros.
+    has_sql = any(each.compiled_sql for each in project.resources.values())
+    analysed = {uid: digest for uid, digest in results.hashes.items() if has_sql or project.resources[uid].is_own_model}
+    analyses_set, analysis_sets = hashed_set(analysed)
     catalog_set, catalog_sets = hashed_set({unique_id: digest for digest, unique_id in catalogued})
     run_results = rows.results(project)
     results_hash = content_hash(run_results)
@@ -93,10 +96,12 @@ def _append(project: Project, results: Results, raw: Raw) -> None:
         "dbt_version": project.metadata.get("dbt_version"),
         "adapter": project.naming.engine,
         "resources_set": resources_set,
-        # With no compiled SQL at all, this feed has not been heard from.
-        "analyses_set": analyses_set if any(each.compiled_sql for each in project.resources.values()) else None,
+        "analyses_set": analyses_set,
         "catalog_set": catalog_set if catalogued else None,
         "results_hash": results_hash if run_results else None,
+        "sql_at": project.observed_at if has_sql else None,
+        "catalog_at": project.catalogued_at if catalogued else None,
+        "results_at": max((row[2] for row in run_results), default=None),
     }
     raw.append(new_rows, load)
 

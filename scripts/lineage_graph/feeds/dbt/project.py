@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -27,7 +27,7 @@ _OPTIONAL: dict[str, type] = dict.fromkeys(("config", "depends_on", "columns", "
 _OPTIONAL |= dict.fromkeys(("relation_name", "compiled_code", "compiled_sql", "raw_code", "description"), str)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Project:
     name: str
     naming: Naming
@@ -43,12 +43,25 @@ class Project:
         metadata: Json = self.artifacts.manifest["metadata"]
         return metadata
 
+    @property
+    def catalogued_at(self) -> datetime:
+        """A target folder keeps an old catalog beside a new manifest."""
+        written = timestamp((self.artifacts.catalog or {}).get("metadata", {}).get("generated_at"))
+        return min(written or self.observed_at, self.observed_at)
+
     def prefix(self, asset_id: str) -> str:
         """What goes before an asset's id, and its columns', in the graph. Only relations have a namespace."""
         return f"{self.namespace}/" if self.namespace and asset_id not in self.resources else ""
 
     def graph_id(self, asset_id: str) -> str:
         return self.prefix(asset_id) + asset_id
+
+    def moved(self, node_ids: dict[str, str]) -> "Project":
+        """With these relations, by unique_id, under other ids. Its SQL still names them by the old ones."""
+        for unique_id, node_id in node_ids.items():
+            resource = self.resources[unique_id]
+            resource.other_ids, resource.node_id = (*resource.other_ids, resource.node_id), node_id
+        return replace(self, producers=_producers(self.resources))
 
     def warnings(self) -> list[str]:
         found = []
@@ -84,10 +97,10 @@ def read_project(path: Path, namespace: str | None = None) -> Project:
     nodes = _checked_nodes(artifacts)
     own = {uid for uid, node in nodes.items() if node.get("package_name") == PACKAGE_NAME}
     resources = _resources({uid: node for uid, node in nodes.items() if uid not in own}, naming)
-    _add_catalog(resources, artifacts, naming)
-    producers = {each.node_id: each for each in sorted(resources.values(), key=_precedence, reverse=True)}
-    own_relations = frozenset(filter(None, (relation_id(nodes[uid], naming) for uid in own)))
     name = _project_name(artifacts.manifest, nodes)
+    _add_catalog(resources, artifacts, naming)
+    producers = _producers(resources)
+    own_relations = frozenset(filter(None, (relation_id(nodes[uid], naming) for uid in own)))
     return Project(name, naming, _started_at(artifacts), resources, producers, own_relations, artifacts, namespace)
 
 
@@ -119,6 +132,10 @@ def _fault(node: object) -> str | None:
     return f"has no valid `{bad[0]}`" if bad else None
 
 
+def _producers(resources: dict[str, Resource]) -> dict[str, Resource]:
+    return {each.node_id: each for each in sorted(resources.values(), key=_precedence, reverse=True)}
+
+
 def _precedence(resource: Resource) -> tuple[int, str]:
     return RELATION_TYPES.index(resource.kind) if resource.kind in RELATION_TYPES else 9, resource.unique_id
 
@@ -130,6 +147,8 @@ def _resources(nodes: dict[str, Json], naming: Naming) -> dict[str, Resource]:
         node_id = relation_id(node, naming) or unique_id
         node_id = spelling.setdefault(naming.relation_key(node_id), node_id)
         resources[unique_id] = Resource(unique_id, node_id, node["resource_type"], node)
+        if deferred := node.get("defer_relation"):
+            resources[unique_id].other_ids = tuple(filter(None, [relation_id(node | deferred, naming)]))
     for resource in resources.values():
         declared = (resource.node.get("depends_on") or {}).get("nodes") or ()
         resource.parents = [resources[uid] for uid in dict.fromkeys(declared) if uid in resources]

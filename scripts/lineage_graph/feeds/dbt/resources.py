@@ -9,7 +9,10 @@ from lineage_graph.hashing import content_hash
 from lineage_graph.names import Naming, split_name
 
 RELATION_TYPES = ("model", "snapshot", "seed", "source")  # where two name one relation, the first describes it
-_SETTINGS = ("materialized", "unique_key", "on_schema_change", "where", "strategy", "updated_at", "check_cols")
+_SETTINGS = """
+    materialized unique_key on_schema_change where strategy updated_at check_cols hard_deletes cluster_by partition_by
+    indexes sort dist liquid_clustered_by merge_update_columns incremental_predicates incremental_strategy event_time
+""".split()  # noqa: SIM905
 _DEFINITIONS = ("type_params", "filter", "query_params")
 _sorted_json = json.JSONEncoder(sort_keys=True).encode
 
@@ -33,6 +36,20 @@ class Resource:
     node: Json
     parents: list["Resource"] = field(default_factory=list)
     catalog: list[CatalogColumn] = field(default_factory=list)
+    other_ids: tuple[str, ...] = ()  # by which compiled SQL may name it: on a dev target, or deferred to another
+
+    @property
+    def relation_names(self) -> list[str]:
+        names = (self.node.get("relation_name"), (self.node.get("defer_relation") or {}).get("relation_name"))
+        return [name for name in names if name]
+
+    @property
+    def placement(self) -> str:
+        """Where its config puts it, before any target has a say."""
+        if self.kind == "source":
+            return str(self.node.get("identifier") or "")
+        config = self.node.get("unrendered_config") or {}
+        return "/".join(str(config.get(key) or "") for key in ("database", "schema", "alias"))
 
     @property
     def config(self) -> Json:
@@ -83,12 +100,15 @@ class Resource:
         """Changes with anything that `dbt run` can see and that may change the column lineage."""
         node, config = self.node, self.config
         elements = (each for kind in ("entities", "dimensions", "measures") for each in node.get(kind) or ())
+        hooks = (hook for key in ("pre-hook", "post-hook") for hook in config.get(key) or ())
+        contract = (node.get("columns") or {}) if (config.get("contract") or {}).get("enforced") else {}
         return content_hash(
             [
                 (node.get("checksum") or {}).get("checksum"),
-                json.dumps([config.get(key) or None for key in _SETTINGS]),
+                _sorted_json([config.get(key) or None for key in _SETTINGS]),
+                *(hook.get("sql") if isinstance(hook, dict) else hook for hook in hooks),
                 _sorted_json([node.get(key) or None for key in _DEFINITIONS]),
-                bool((config.get("contract") or {}).get("enforced")),
+                *(f"{name}:{column.get('data_type')}" for name, column in sorted(contract.items())),
                 *(f"{each['name']}={each.get('expr') or ''}" for each in elements if isinstance(each, dict)),
             ]
         )

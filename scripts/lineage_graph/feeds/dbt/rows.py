@@ -45,13 +45,13 @@ def declarations(project: Project) -> dict[str, Declaration]:
             _resource_row(each, project),
             sorted({project.graph_id(parent.node_id) for parent in each.parents if parent.node_id != each.node_id}),
             owners(each, groups),
-            _entries(each),
+            exposure_entries(each),
         )
         for unique_id, each in project.resources.items()
     }
 
 
-def _entries(resource: Resource) -> list[Json]:
+def exposure_entries(resource: Resource) -> list[Json]:
     if resource.kind != "exposure" or not resource.meta.keys() & {"columns", "depends_on"}:
         return []
     parents = (resource.node.get("depends_on") or {}).get("nodes") or []
@@ -79,19 +79,28 @@ def _resource_row(resource: Resource, project: Project) -> Row:
         str(resource.meta.get("criticality") or "").strip().lower() or None,
         str(resource.meta.get("ready_by") or "").strip() or None,
         None,
+        resource.placement,
     )
 
 
 def analysis_row(digest: str, resource: Resource, analysis: Analysis, project: Project) -> Row:
     summary = analysis.summary
     identity = digest, resource.unique_id, project.graph_id(resource.node_id), resource.code_hash, analysis.sql_hash
-    return (*identity, analysis.macro_hash, summary.status, summary.reason, analysis.shortfall, summary.to_json())
+    return (
+        *identity,
+        analysis.macro_hash,
+        summary.status,
+        summary.reason,
+        analysis.shortfall,
+        summary.to_json(),
+        analysis.fingerprint,
+    )
 
 
 def analysed_columns(digest: str, resource: Resource, analysis: Analysis, project: Project) -> Iterator[Row]:
     asset_id = project.graph_id(resource.node_id)
     for name, expression, logic_hash, evidence in analysis.columns:
-        yield digest, asset_id, f"{asset_id}.{name}", None, expression, logic_hash, evidence
+        yield digest, asset_id, f"{asset_id}.{name}", None, expression, logic_hash, evidence, None
 
 
 def analysed_edges(digest: str, resource: Resource, analysis: Analysis, project: Project) -> Iterator[Row]:
@@ -109,8 +118,8 @@ def catalog_hash(resource: Resource, project: Project) -> str:
 
 def catalogued_columns(digest: str, resource: Resource, project: Project) -> Iterator[Row]:
     asset_id = project.graph_id(resource.node_id)
-    for name, data_type in resource.catalog:
-        yield digest, asset_id, f"{asset_id}.{name}", data_type, None, None, "observed"
+    for ordinal, (name, data_type) in enumerate(resource.catalog, 1):
+        yield digest, asset_id, f"{asset_id}.{name}", data_type, None, None, "observed", ordinal
 
 
 def results(project: Project) -> list[Row]:

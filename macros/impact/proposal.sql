@@ -1,0 +1,113 @@
+{#
+    A proposal is what a branch does to a project, by node id:
+
+    changes: each with its `change` to show, and its `effect` to follow where that differs.
+    found: verdicts that reading the branch's own SQL gave. They stand in for the graph's on what the branch `edited`,
+        and, for a new column, on all that was `reread`.
+    lost: the columns that are really gone.  removed: assets.  recontracted: assets whose contract has a new type.
+    freed: pairs of a table and a reader that no longer needs it under its old name.
+    new_dependencies, unanalysed and blind_spots: for the report.
+#}
+{% macro with_proposal(proposal, tables) %}
+    {% set found = proposal.get('found', []) %}
+    {% set nodes = lineage_graph.nodes_by_id((proposal.changes + found) | map(attribute='node_id') | list
+        + proposal.changes | map(attribute='asset_id') | select | list, tables) %}
+    {% set changes = [] %}
+    {% for each in proposal.changes %}
+        {# A column that the graph does not know stands for its table, as a doubt. #}
+        {% set node = nodes.get(each.node_id) or nodes.get(each.get('asset_id')) or {} %}
+        {% set is_stand_in = node and node.node_id != each.node_id and each.change != 'add' %}
+        {% set change = dict(node, name=node.get('full_name'), effect=each.change if each.change != 'new' else none) %}
+        {% do change.update(each) %}
+        {% do changes.append(dict(change, node_id=node.get('node_id', each.node_id), own_id=each.node_id, is_unsure=each.is_unsure or is_stand_in)) %}
+    {% endfor %}
+    {% for each in found %}
+        {% do changes.append(dict(nodes.get(each.node_id) or each, name=each.name, finding=each, is_hidden=true, effect=none)) %}
+    {% endfor %}
+    {{ return((changes, dict(tables, proposal=proposal))) }}
+{% endmacro %}
+
+
+{% macro nodes_by_id(node_ids, tables) %}
+    {% set nodes = {} %}
+    {% for some in node_ids | unique(true) | batch(2000) %}
+        {% set query %}
+            select node.*, assets.file_path
+            from {{ tables.node_keys }} as node
+            inner join {{ tables.assets }} as assets on node.asset_key = assets.node_key
+            where node.node_id in ({{ lineage_graph.text_literals(some) }})
+        {% endset %}
+        {% for row in lineage_graph.ask(tables, query) %}
+            {% do nodes.update({row.node_id: row}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(nodes) }}
+{% endmacro %}
+
+
+{# The graph's hits, less those that the branch has repaired, and with those that only its own SQL shows. #}
+{% macro proposed_hits(hits, changes, tables) %}
+    {% set proposal, found, freed = tables.proposal, ['(-1, -1, 0)'], [] %}
+    {% set numbers = dict(zip(lineage_graph.verdicts().values() | reverse, lineage_graph.verdicts().keys() | reverse)) %}
+    {% for change in changes %}
+        {% do found.extend(['(%d, %d, %d)' % (loop.index0, change.node_key, numbers[change.finding.verdict])] if change.finding and change.node_key else []) %}
+    {% endfor %}
+    {% set gone = changes | selectattr('effect', 'in', ['drop', 'rename']) | rejectattr('is_unsure') | map(attribute='node_id') | list %}
+    {% for table_id, reader_id in proposal.get('freed', []) if table_id in gone %}
+        {% do freed.append(table_id ~ ' ' ~ reader_id) %}
+    {% endfor %}
+    with found as (select * from (values {{ found | join(', ') }}) as listed (change_key, asset_key, verdict)),
+
+    kept as (
+        select hit.*
+        from {{ hits }} as hit
+        inner join (select distinct change_key, effect, is_unsure from changes) as changed on hit.change_key = changed.change_key
+        inner join {{ tables.node_keys }} as via on hit.via_key = via.node_key
+        inner join {{ tables.node_keys }} as via_asset on via.asset_key = via_asset.node_key
+        inner join {{ tables.node_keys }} as origin on hit.origin_key = origin.node_key
+        left join (select distinct asset_key, verdict from found) as confirmed
+            on hit.origin_key = confirmed.asset_key and hit.verdict = confirmed.verdict
+        where case
+            when {{ lineage_graph.is_among('origin.node_id', proposal.removed) }} then false
+            when changed.is_unsure or confirmed.asset_key is not null then true
+            when changed.effect = 'add' then not {{ lineage_graph.is_among('origin.node_id', proposal.reread) }}
+            when changed.effect = 'retype' then hit.verdict != 1 or not {{ lineage_graph.is_among('origin.node_id', proposal.recontracted) }}
+            when changed.effect not in ('drop', 'rename') then true
+            when via.node_type != 'column' then not {{ lineage_graph.is_among("via.node_id || ' ' || origin.node_id", freed) }}
+            else not {{ lineage_graph.is_among('origin.node_id', proposal.edited) }} and (
+                {{ lineage_graph.is_among('via.node_id', proposal.lost) }}
+                or not {{ lineage_graph.is_among('via_asset.node_id', proposal.reread) }}
+            )
+        end
+    )
+
+    select * from kept
+
+    union all
+
+    select
+        found.change_key, found.asset_key, found.asset_key, found.asset_key, found.verdict,
+        case when found.verdict <= 2 then found.verdict + 3 when found.verdict = 4 then 4 end, 0, 2, found.asset_key, 'asset'
+    from found
+    left join kept on found.asset_key = kept.asset_key and found.verdict = kept.verdict
+    where found.change_key >= 0 and kept.asset_key is null
+{% endmacro %}
+
+
+{% macro is_among(expression, texts) -%}
+    {{ '(' ~ expression ~ ' in (' ~ lineage_graph.text_literals(texts) ~ '))' if texts else 'false' }}
+{%- endmacro %}
+
+
+{# What the branch adds is not in the graph, so its verdicts come from the proposal alone. #}
+{% macro rows_of_new_nodes(changes) %}
+    {% set rows = [] %}
+    {% for change in changes if change.finding and not change.node_key %}
+        {% do rows.append(dict(
+            change.finding, full_name=change.name, root=change, is_blocked=change.finding.verdict == 'blocked', hops=0,
+            criticality='low', owner=none, evidence='parsed', route_ids=[], route_names=[],
+            strength={'breaks': 1, 'may_break': 2}.get(change.finding.verdict, 4),
+        )) %}
+    {% endfor %}
+    {{ return(rows) }}
+{% endmacro %}

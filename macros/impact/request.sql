@@ -1,0 +1,74 @@
+{# The arguments of impact(), checked. `wishes` has one item for each name, with its change. #}
+{% macro checked_request(given, others) %}
+    {% do lineage_graph.require_supported_engine() %}
+    {% if others %}
+        {% do lineage_graph.fail('impact has no argument ' ~ others | list | first ~ '. It takes ' ~ given | join(', ') ~ '.') %}
+    {% endif %}
+    {% set is_upstream = lineage_graph.one_of('direction', given.direction, ['downstream', 'upstream']) == 'upstream' %}
+    {% set wishes = [] %}
+    {% for item in lineage_graph.as_list(given.select) %}
+        {% do wishes.append(lineage_graph.checked_wish(dict(given, **item) if item is mapping else dict(given, select=item))) %}
+    {% endfor %}
+    {% if given.select == [] or (not wishes and (is_upstream or given.as_of is not none)) or (is_upstream and wishes | length > 1) %}
+        {% do lineage_graph.fail("Name one table or column, as in --args '{select: fct_orders.net_revenue}'.") %}
+    {% endif %}
+    {% if given.depth is not none and not modules.re.fullmatch('[1-9][0-9]*', given.depth | string) %}
+        {% do lineage_graph.fail('depth must be a whole number from 1, not ' ~ given.depth ~ '.') %}
+    {% endif %}
+    {% if given.fail_on is not none and is_upstream %}
+        {% do lineage_graph.fail('fail_on judges a change, so it needs direction: downstream.') %}
+    {% endif %}
+    {{ return({
+        'wishes': wishes,
+        'direction': 'upstream' if is_upstream else 'downstream',
+        'format': lineage_graph.one_of('format', given.format, ['text', 'markdown', 'json']),
+        'depth': given.depth | int if given.depth else none,
+        'as_of': lineage_graph.moment_of(given.as_of) if given.as_of is not none else none,
+        'fail_on': lineage_graph.gate_rules(given.fail_on) if given.fail_on is not none else none,
+        'accept': lineage_graph.as_list(given.accept) | map('string') | map('trim') | list,
+        'accept_unseen': lineage_graph.one_of('accept_unseen', given.accept_unseen, ['true', 'false']) == 'true',
+    }) }}
+{% endmacro %}
+
+
+{% macro checked_wish(given) %}
+    {% if given.select is not string or not given.select | trim %}
+        {% do lineage_graph.fail("Name one table or column, as in --args '{select: fct_orders.net_revenue}'.") %}
+    {% endif %}
+    {% if given.select | length > 2000 %}
+        {% do lineage_graph.fail('The name is longer than the limit of 2,000 characters.') %}
+    {% endif %}
+    {% set change = lineage_graph.one_of('change', given.change, ['drop', 'rename', 'retype', 'logic', 'add', 'rows', 'timing']) %}
+    {{ return({
+        'select': given.select | trim,
+        'change': change,
+        'delay_minutes': lineage_graph.minutes_of(given.delay) if change == 'timing' else none,
+    }) }}
+{% endmacro %}
+
+
+{# 90m, 2h, 1h30m or 1d. A bare number could mean either minutes or hours. #}
+{% macro minutes_of(delay) %}
+    {% set part = '([0-9]{1,5}(?:[.][0-9]+)?) ?(d|h|m)(?:ays?|ours?|rs?|in(?:ute)?s?)? ?' %}
+    {% if not modules.re.fullmatch('(?:' ~ part ~ '){1,3}', delay | string | lower) %}
+        {% do lineage_graph.fail('A timing change needs a delay with its unit, such as 90m, 2h or 1d.') %}
+    {% endif %}
+    {% set minutes = [] %}
+    {% for amount, unit in modules.re.findall(part, delay | lower) %}
+        {% do minutes.append(amount | float * {'d': 1440, 'h': 60, 'm': 1}[unit]) %}
+    {% endfor %}
+    {{ return(minutes | sum | round | int) }}
+{% endmacro %}
+
+
+{% macro one_of(argument, value, choices) %}
+    {% if value | string | lower not in choices %}
+        {% do lineage_graph.fail(lineage_graph.plain(argument ~ ' must be one of ' ~ choices | join(', ') ~ ', not ' ~ value ~ '.')) %}
+    {% endif %}
+    {{ return(value | string | lower) }}
+{% endmacro %}
+
+
+{% macro as_list(value) %}
+    {{ return([] if value is none else value if value is sequence and value is not string and value is not mapping else [value]) }}
+{% endmacro %}

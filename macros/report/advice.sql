@@ -1,0 +1,69 @@
+{# One risk and its mitigation for each kind of change that affects something. #}
+{% macro mitigations(rows, people, ownership_gaps) %}
+    {% set notices = people | selectattr('rows') | map(attribute='notice_days') | reject('none') | list %}
+    {% set notice = lineage_graph.counted((notices + [lineage_graph.notice_days()]) | max, 'day') %}
+    {% set advice = {
+        'drop': ('Readers of what is dropped fail.', 'Announce it, and give ' ~ notice ~ ' of notice. Move each reader off it, then drop it.'),
+        'rename': ('Readers of the old name fail.', 'Add the new name beside the old, migrate the readers, then drop the old name after ' ~ notice ~ '.'),
+        'retype': ('Comparisons, functions and unions may fail, or cast silently.', 'Add the new type as a second column, or cast where it is read. Update contracts, and fully refresh incremental models.'),
+        'logic': ('Figures change, and nothing fails to say so.', 'Compare the outputs before and after, and tell the owners the date. Decide whether to rebuild incremental history.'),
+        'rows': ('Counts and totals change, and nothing fails to say so.', 'Compare row counts and key totals before and after, and check that keys are still unique.'),
+        'add': ('The new column spreads through `*`.', 'Name the columns in unions, update contracts, and check that it may be shown wherever it arrives.'),
+        'timing': ('Data arrives later.', 'Move the schedules below it too, or agree new deadlines with the owners first.'),
+        'edit': ('It is not known which columns the edit changes.', 'Build all that it may affect before you merge.'),
+        'fault': ('The branch does not build as it is.', 'Repair the files that break.'),
+    } %}
+    {% set kinds = [] %}
+    {% for row in rows %}
+        {% do kinds.append(row.root.change if not row.root.finding else 'fault' if row.verdict == 'breaks' else none) %}
+    {% endfor %}
+    {% set listed = [] %}
+    {% for kind in kinds | select | unique if kind in advice %}
+        {% do listed.append({'change': kind, 'risk': advice[kind][0], 'mitigation': advice[kind][1]}) %}
+    {% endfor %}
+    {% if ownership_gaps | rejectattr('gap', 'eq', 'no_owner') | list %}
+        {% do listed.append({'change': none, 'risk': 'Some of what is affected has no sure owner.', 'mitigation': 'Find one before you deploy, and put them in the owners seed.'}) %}
+    {% endif %}
+    {{ return(listed) }}
+{% endmacro %}
+
+
+{# Each person, with their assets and a message that is ready to send. #}
+{% macro with_messages(people, is_upstream) %}
+    {% set listed = [] %}
+    {% for each in people %}
+        {% set person = dict(each, assets=each.rows | map(attribute='full_name') | list + each.new_readers | map(attribute='asset') | list) %}
+        {% do person.update(assets=person.assets | unique(true) | list, message=none if is_upstream else lineage_graph.message_to(each)) %}
+        {% do person.pop('rows') %}
+        {% do listed.append(person) %}
+    {% endfor %}
+    {{ return(listed) }}
+{% endmacro %}
+
+
+{% macro message_to(person) %}
+    {% set outcomes = {
+        'breaks': 'would fail', 'may_break': 'may fail', 'loses_column': 'would lose the column', 'blocked': 'would stop being refreshed',
+        'rows_change': 'would have different rows', 'values_change': 'would have different values', 'may_change': 'may show different data',
+        'type_changes': 'would get the new type', 'gains_column': 'would gain the column', 'misses_sla': 'would miss the deadline', 'late': 'would be later',
+    } %}
+    {% set plans, effects, sentences = [], {}, ['Hi ' ~ person.person ~ ','] %}
+    {% for root in person.rows | map(attribute='root') | unique(true, 'name') %}
+        {% do plans.append(lineage_graph.change_verbs()[root.change or 'edit'][0] ~ ' ' ~ root.name
+            ~ (' by ' ~ lineage_graph.duration(root.delay_minutes) if root.delay_minutes else '')) %}
+    {% endfor %}
+    {% for row in person.rows %}
+        {% do effects.setdefault(row.verdict, []).append(row.full_name) %}
+    {% endfor %}
+    {% do sentences.extend(['we plan to ' ~ lineage_graph.first_few(plans, 3) ~ '.'] if plans else []) %}
+    {% for verdict, names in effects.items() %}
+        {% do sentences.append('Your ' ~ lineage_graph.first_few(names) ~ ' ' ~ outcomes[verdict] ~ '.') %}
+    {% endfor %}
+    {% for each in person.new_readers[:3] %}
+        {% do sentences.append(each.reader ~ ' will now rely on your ' ~ each.asset ~ '.') %}
+    {% endfor %}
+    {% do sentences.append('Please tell us before you change it.' if not plans
+        else 'We will wait the ' ~ lineage_graph.counted(person.notice_days, 'day') ~ ' that you need. Does that work for you?' if person.notice_days
+        else 'Does that work for you, and how much notice do you need?') %}
+    {{ return(sentences | join(' ')) }}
+{% endmacro %}

@@ -1,0 +1,37 @@
+{# The routes of the worst impacts as a Mermaid flowchart, of few enough boxes to read. #}
+{% macro mermaid_lines(impacts, most_boxes=30) %}
+    {% set boxes, arrows = {}, {} %}
+    {% for impact in impacts if boxes | length + impact.route | reject('in', boxes) | list | length <= most_boxes %}
+        {% for node_id in impact.route %}
+            {% do boxes.setdefault(node_id, {'id': 'n' ~ boxes | length, 'name': impact.route_names[loop.index0], 'style': 'changed' if loop.first else 'passed'}) %}
+            {% do arrows.update({} if loop.first else {boxes[loop.previtem].id ~ ' --> ' ~ boxes[node_id].id: true}) %}
+        {% endfor %}
+        {% set style = 'fails' if impact.verdict in ['breaks', 'misses_sla'] else 'blocked' if impact.is_blocked
+            else 'doubted' if impact.verdict.startswith('may_') else 'differs' %}
+        {% do boxes[impact.route[-1]].update(style=style, label=lineage_graph.verdict_label(impact)) %}
+    {% endfor %}
+    {% set lines = [] %}
+    {% for box in boxes.values() %}
+        {% do lines.append('  ' ~ box.id ~ '["' ~ lineage_graph.mermaid_text(box.name) ~ ('<br>' ~ box.label if box.label else '') ~ '"]:::' ~ box.style) %}
+    {% endfor %}
+    {% for arrow in arrows %}
+        {% do lines.append('  ' ~ arrow) %}
+    {% endfor %}
+    {% for style, (fill, stroke) in {
+        'changed': ('#ddf4ff', '#0969da'), 'fails': ('#ffcecb', '#cf222e'), 'blocked': ('#ffe7d1', '#bc4c00'),
+        'doubted': ('#fff8c5', '#9a6700'), 'differs': ('#eddeff', '#8250df'), 'passed': ('#f6f8fa', '#6e7781'),
+    }.items() %}
+        {% do lines.append('  classDef ' ~ style ~ ' fill:' ~ fill ~ ',stroke:' ~ stroke ~ ',color:#1f2328') %}
+    {% endfor %}
+    {{ return(['flowchart LR'] + lines if boxes else []) }}
+{% endmacro %}
+
+
+{# Anything that Mermaid, its Markdown or HTML could read becomes an entity code. #}
+{% macro mermaid_text(text) %}
+    {% set codes = [] %}
+    {% for part in modules.re.split('([!-,/:-@\\[-^`{-~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-0-9])', lineage_graph.plain(text) | truncate(60, true, leeway=0)) %}
+        {% do codes.append(part if loop.index is odd else '#' ~ part.encode()[0] ~ ';') %}
+    {% endfor %}
+    {{ return(codes | join) }}
+{% endmacro %}

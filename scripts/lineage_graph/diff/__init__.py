@@ -1,0 +1,1 @@
+"""`lineage diff`: find what a branch changes. The graph then says what that affects."""

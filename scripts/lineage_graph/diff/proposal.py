@@ -1,0 +1,234 @@
+"""Compare two sides, and say what the branch changes and what its own SQL shows to break."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from lineage_graph.analysis.job import Job
+from lineage_graph.analysis.plan import PLACEHOLDER
+from lineage_graph.analysis.unread import words_in
+from lineage_graph.diff.changes import Change, doubt, logic_changes, shape_changes, table_change
+from lineage_graph.diff.state import Side, State
+from lineage_graph.diff.types import family
+from lineage_graph.feeds.dbt.project import Project
+from lineage_graph.feeds.dbt.rows import exposure_entries
+from lineage_graph.names import unquote
+
+_BUILT = ("model", "snapshot", "seed")
+_SEMANTIC = ("semantic_model", "metric", "saved_query")
+_STRONGEST_FIRST = ("breaks", "may_break", "loses_column", "blocked", "gains_column")
+
+
+class Comparison:
+    """macros/impact/proposal.sql describes the result."""
+
+    def __init__(self, base: Side, head: Side, jobs: dict[str, Job], project: Project) -> None:
+        self._head, self._jobs, self._project = head, jobs, project
+        # A model whose file was renamed may still build the same table.
+        orphans = {old.node_id: old for uid, old in base.items() if uid not in head and old.kind in _BUILT}
+        self._old = {uid: base.get(uid) or orphans.get(new.node_id) for uid, new in head.items()}
+        present = {new.node_id for new in head.values() if new.kind != "source"}
+        self._removed = [
+            o for uid, o in base.items() if uid not in head and o.kind != "source" and o.node_id not in present
+        ]
+        self._lost: dict[str, set[str]] = defaultdict(set)  # column names, by table
+        self._gained: dict[str, set[str]] = defaultdict(set)
+        self._changes: list[Change] = []
+        self._found: dict[str, tuple[str, str]] = {}  # verdict and reason, by unique_id
+        self._lists: dict[str, list[Any]] = defaultdict(list)
+
+    def proposal(self) -> dict[str, Any]:
+        for new in self._head.values():
+            if (old := self._old[new.unique_id]) and new.kind in _BUILT and not self._is_unread(old, new):
+                self._lost[old.node_id] = set(old.columns) - set(new.columns)
+                self._gained[old.node_id] = set(new.columns) - set(old.columns)
+        self._changes += [
+            table_change(old, "drop", "removed") for old in self._removed if old.kind in _BUILT + _SEMANTIC
+        ]
+        for new in self._head.values():
+            self._compare(self._old[new.unique_id], new)
+        self._follow_new_edges()
+        lost = [f"{table}.{name}" for table, names in self._lost.items() for name in sorted(names)]
+        found = [self._identity(self._head[uid]) | {"verdict": v, "reason": r} for uid, (v, r) in self._found.items()]
+        ids = {"lost": lost, "removed": [old.node_id for old in self._removed]}
+        return {"project": self._project.name, "changes": self._changes, "found": found, **ids, **self._lists}
+
+    def _compare(self, old: State | None, new: State) -> None:
+        self._note_parents(old, new)
+        self._find_faults(old, new)
+        if old is None:
+            if new.kind in _BUILT + _SEMANTIC:
+                self._changes.append(self._identity(new) | {"change": "new"})
+            if new.summary and not new.fingerprint and new.kind != "analysis":
+                self._cannot_analyse(new, str(new.summary.reason))
+        elif new.kind == "exposure":
+            self._compare_exposure(old, new)
+        elif new.kind in ("source", "seed"):
+            self._changes += self._input_changes(old, new)
+        elif self._is_unread(old, new):
+            self._compare_unread(old, new)
+        elif new.analysis:
+            self._compare_sql(old, new)
+        if old and new.kind in _BUILT and old.is_relation and old.unique_id == new.unique_id:
+            if not new.is_relation:
+                self._changes.append(table_change(old, "drop", "it is now ephemeral"))
+            elif old.placement != new.placement:
+                self._changes.append(table_change(old, "rename", "its database, schema or alias differs"))
+
+    def _is_unread(self, old: State, new: State) -> bool:
+        return new.unique_id in self._jobs and not (old.fingerprint and new.fingerprint)
+
+    def _has_same_code(self, old: State, new: State) -> bool:
+        return old.code_hash == new.code_hash and old.macro_hash in (None, new.macro_hash)
+
+    def _compare_unread(self, old: State, new: State) -> None:
+        has_failed = bool(old.fingerprint and new.summary and new.summary.status == "failed")
+        if (self._has_same_code(old, new) and not has_failed) or new.kind == "analysis":
+            return
+        reason = str(new.summary.reason) if new.summary and not new.fingerprint else "its earlier SQL is not known"
+        if new.kind != "test" or not new.fingerprint:
+            self._cannot_analyse(new, reason)
+        if new.kind != "test":
+            self._changes.append(doubt(old, "drop", reason))
+
+    def _cannot_analyse(self, new: State, reason: str) -> None:
+        self._lists["unanalysed"].append({"node_id": new.node_id, "name": new.name, "reason": reason})
+        if new.summary and new.summary.status == "failed":
+            self._find(new, "may_break", reason)
+
+    def _compare_sql(self, old: State, new: State) -> None:
+        before, after, job = old.fingerprint, new.fingerprint, self._jobs[new.unique_id]
+        assert before and after
+        is_edited = before.text != after.text and not (job.forms.branch_code and self._has_same_code(old, new))
+        self._lists["reread"].append(old.node_id)
+        if is_edited and not self._names_lost_column(new, job):
+            self._lists["edited"].append(old.node_id)
+        if before.branch_code != after.branch_code and None in (before.branch_sql, after.branch_sql):
+            self._find(new, "may_break", "an is_incremental() branch was edited, but not compiled")
+            self._changes.append(table_change(old, "edit", "its is_incremental() branch differs", effect=None))
+        if new.kind in _SEMANTIC and (before.rows, before.columns) != (after.rows, after.columns) and is_edited:
+            self._changes.append(table_change(old, "logic", "its definition differs"))
+        if new.kind not in _BUILT or (not is_edited and self._found.get(new.unique_id, ("",))[0] == "breaks"):
+            return
+        lost, gained = sorted(self._lost[old.node_id]), sorted(self._gained[old.node_id])
+        has_own_shape = is_edited or not any(self._lost[p] or self._gained[p] for p in new.parents)
+        if has_own_shape:
+            self._changes += shape_changes(old, new)
+        elif lost or gained:
+            self._find(new, "loses_column" if lost else "gains_column", f"`*` gives it {(lost or gained)[0]}")
+        if (lost and job.rules.keeps_columns) or (gained and job.rules.refuses_changes):
+            self._find(
+                new, "breaks", "it is incremental, so with other columns its next run fails without a full refresh"
+            )
+        if is_edited or before.is_incremental_form == after.is_incremental_form:
+            self._changes += logic_changes(old, new, before, after)
+        promised = self._project.resources[new.unique_id].node.get("columns") or {}
+        types = (
+            (each.get("data_type"), after.columns.get(name.lower(), (None, None))[1]) for name, each in promised.items()
+        )
+        if (
+            job.rules.contract
+            and old.code_hash != new.code_hash
+            and all(not b or family(a or "") == family(b) for a, b in types)
+        ):
+            self._lists["recontracted"].append(old.node_id)
+
+    def _names_lost_column(self, new: State, job: Job) -> bool:
+        """Outside its SQL, as in a hook. What the graph knows of that use then still holds."""
+        for use in job.rules.uses:
+            tables = [*new.parents, new.node_id] if use.table == "*" else [use.table]
+            named = sorted(words_in([use.text]) & {unquote(name).lower() for t in tables for name in self._lost[t]})
+            if named:
+                self._find(new, "may_break", f"its {use.detail} seems to use {named[0]}")
+                return True
+        return False
+
+    def _find_faults(self, old: State | None, new: State) -> None:
+        known = old.fingerprint.faults if old and old.fingerprint else []
+        for fault in new.fingerprint.faults if new.fingerprint and new.analysis and new.kind != "analysis" else ():
+            if fault not in known:
+                self._find(new, "breaks", f"it {fault}")
+        for edge in new.analysis.edges if new.analysis else ():
+            table = edge.from_asset_id
+            if (
+                edge.edge_type == "required"
+                and table != new.node_id
+                and edge.from_node_id[len(table) + 1 :] in self._gained[table]
+            ):
+                producer = self._jobs.get(self._project.producers[table].unique_id)
+                if producer and producer.rules.keeps_columns:
+                    self._find(
+                        new, "may_break", "it needs a column that an incremental table gets only by a full refresh"
+                    )
+        if new.analysis and new.summary and new.summary.status == "partial" and any(self._lost[p] for p in new.parents):
+            self._find(new, "may_break", str(new.summary.reason))
+        job = self._jobs.get(new.unique_id)
+        if job and job.unread and job.unread[0] == "not_compiled" and new.kind in _BUILT:
+            gap = "placeholder" if job.unread == PLACEHOLDER else "not_compiled"
+            reason = f"{job.unread[1]}, so a change through a var or an input is not seen"
+            self._lists["blind_spots"].append({"gap": gap, "node_id": new.node_id, "name": new.name, "reason": reason})
+
+    def _input_changes(self, old: State, new: State) -> Iterator[Change]:
+        if new.kind == "source" and old.placement != new.placement:
+            yield doubt(old, "drop", "it names another table")
+        elif new.kind == "seed" and old.code_hash != new.code_hash:
+            yield from shape_changes(old, new)
+            yield table_change(old, "rows", "its file differs")
+            if not new.catalog or new.catalog is old.catalog:
+                yield doubt(old, "drop", "its file was not found beside the artifacts, so its columns are not known")
+
+    def _compare_exposure(self, old: State, new: State) -> None:
+        """An edited one is judged by the columns that it now lists."""
+        entries = exposure_entries(self._project.resources[new.unique_id])
+        listed = {each["column_name"].lower() for each in entries if each["column_name"]}
+        lost = {unquote(name).lower() for parent in new.parents for name in self._lost[parent]}
+        if old.declaration_hash != new.declaration_hash and ((listed and not listed & lost) or not lost):
+            self._lists["edited"].append(old.node_id)
+
+    def _note_parents(self, old: State | None, new: State) -> None:
+        if new.kind not in ("test", "analysis"):
+            fresh = sorted(new.parents - (old.parents if old else set()))
+            self._lists["new_dependencies"] += [{"reader": new.name, "node_id": parent} for parent in fresh]
+        # A ref follows a table that moves, but the dashboard behind an exposure does not.
+        followed = (old.parents - new.parents if new.kind == "exposure" else old.parents) if old else ()
+        self._lists["freed"] += [(parent, old.node_id) for parent in sorted(followed) if old]
+
+    def _follow_new_edges(self) -> None:
+        """The graph follows only the edges that it has. A break inside an ephemeral lands on those that inline it."""
+        children: dict[str, list[State]] = defaultdict(list)
+        for state in self._head.values():
+            for parent in state.parents:
+                children[parent].append(state)
+        failing = [self._head[uid] for uid, (verdict, _) in self._found.items() if verdict == "breaks"]
+        seen = {state.unique_id for state in failing}
+        while failing:
+            state = failing.pop()
+            is_inlined = (
+                self._project.resources[state.unique_id].is_ephemeral
+                and self._found.get(state.unique_id, ("",))[0] == "breaks"
+            )
+            for child in children[state.node_id] if state.kind != "test" else ():
+                old = self._old[child.unique_id]
+                if is_inlined and self._found.get(child.unique_id, ("",))[0] != "breaks":
+                    self._find(child, "breaks", f"it inlines {state.name}")
+                    seen.discard(child.unique_id)
+                elif not old or state.node_id not in old.parents:
+                    self._find(child, "blocked", f"it is below {state.name}, which fails")
+                failing += [] if child.unique_id in seen else [child]
+                seen.add(child.unique_id)
+
+    def _find(self, state: State, verdict: str, reason: str) -> None:
+        known = self._found.get(state.unique_id)
+        if not known or _STRONGEST_FIRST.index(verdict) < _STRONGEST_FIRST.index(known[0]):
+            self._found[state.unique_id] = verdict, reason
+
+    def _identity(self, new: State) -> dict[str, Any]:
+        path = self._project.resources[new.unique_id].node.get("original_file_path")
+        node_id = old.node_id if (old := self._old[new.unique_id]) else new.node_id
+        return {
+            "node_id": node_id,
+            "unique_id": new.unique_id,
+            "name": new.name,
+            "node_type": new.kind,
+            "file_path": path,
+        }

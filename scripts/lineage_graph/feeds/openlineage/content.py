@@ -1,0 +1,168 @@
+"""What one run says of the graph: nodes, and edges from table to table, with the job beside them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from lineage_graph.feeds.openlineage.datasets import Dataset, Datasets, tidy_namespace
+from lineage_graph.feeds.openlineage.event import Json
+from lineage_graph.hashing import content_hash
+from lineage_graph.warehouse.raw import Row, as_row
+
+_NOBODY = ("airflow",)  # the owner of a task that names none
+
+
+@dataclass
+class Content:
+    job_id: str
+    producer: str
+    model_id: str | None = None  # the table that dbt built, if this is dbt's run of one model
+    has_datasets: bool = False
+    nodes: dict[str, Json] = field(default_factory=dict)  # by id: raw's resource row, with its owners and columns
+    edges: dict[tuple[str, str, str], Json] = field(default_factory=dict)
+
+    def rows(self) -> tuple[str, list[tuple[str, str, Row]]]:
+        """Its hash, and each raw row with its table and the hash under which it is stored."""
+        members = {node_id: content_hash(sorted(node.items())) for node_id, node in sorted(self.nodes.items())}
+        digest = content_hash(["sighting", *members.values(), *(self.edges[key] for key in sorted(self.edges))])
+        rows: list[tuple[str, str, Row]] = [("sets", digest, (digest, *member)) for member in members.items()]
+        rows += [("edges", digest, as_row("edges", edge | {"content_hash": digest})) for edge in self.edges.values()]
+        for node_id, node_hash in members.items():
+            rows += [
+                (table, node_hash, as_row(table, row)) for table, row in _node_rows(self.nodes[node_id], node_hash)
+            ]
+        return digest, rows
+
+    def link(self, source: str, target: str, edge_type: str, detail: str, evidence: str, *columns: str | None) -> None:
+        """Between two assets, or with `columns`, from a column of the first and to one of the second."""
+        from_id, to_id, *_ = *columns, None, None
+        key = from_id or source, to_id or target, edge_type
+        known = self.edges.get(key)
+        if key[0] != key[1] and (not known or known["evidence"] == "inferred" or detail == "unknown"):
+            self.edges[key] = {
+                "from_asset_id": source,
+                "from_node_id": key[0],
+                "to_asset_id": target,
+                "to_node_id": key[1],
+                "edge_type": edge_type,
+                "detail": detail,
+                "evidence": evidence,
+                "is_star": False,
+                "is_via_ref": False,
+            }
+
+    def add_dataset(self, dataset: Dataset, facets: Json) -> None:
+        node = self._add_node(dataset.node_id, "dataset", dataset.name, dataset.namespace, facets)
+        if facets.get("schema"):
+            node["columns"] = sorted({dataset.column(name): kind for name, kind in facets["schema"]}.items())
+
+    def add_job(self, name: Sequence[str], facets: Json) -> str:
+        self._add_node(job_id(name), "job", name[1], tidy_namespace(name[0]), facets)
+        return job_id(name)
+
+    def _add_node(self, node_id: str, kind: str, name: str, namespace: str | None, facets: Json) -> Json:
+        row = {"unique_id": node_id, "node_id": node_id, "node_type": kind, "name": name, "full_name": name}
+        node = self.nodes.setdefault(node_id, row | {"package_name": namespace, "is_latest_version": True})
+        if owners := [each.removeprefix("user:") for each in facets.get("owners") or () if each not in _NOBODY]:
+            node["owners"] = owners
+        return node
+
+
+def job_id(name: Sequence[str]) -> str:
+    return f"job.{tidy_namespace(name[0])}/{name[1]}"
+
+
+def _node_rows(node: Json, digest: str) -> Iterator[tuple[str, Json]]:
+    yield "resources", node | {"resource_hash": digest}
+    for person in node.get("owners", ()):
+        email = person if "@" in person[1:] and " " not in person else None
+        yield "owners", {"resource_hash": digest, "origin": "feed", "person": person, "email": email}
+    for column_id, kind in node.get("columns", ()):
+        row = {"asset_id": node["node_id"], "node_id": column_id, "data_type": kind, "evidence": "observed"}
+        yield "columns", row | {"content_hash": digest}
+
+
+def content_of(run: Json, datasets: Datasets, is_static: bool) -> Content:
+    """`is_static` is for an event with no run, which declares and does not observe."""
+    listed = run["datasets"]
+    if "job" not in run:
+        content = Content(f"dataset.{datasets[listed[0]['name']].node_id}", "", has_datasets=True)
+    else:
+        content = Content(job_id(run["job"]), tidy_namespace(run["job"][0]), has_datasets=bool(listed))
+    inputs = [datasets[each["name"]] for each in listed if each["role"] == "inputs"]
+    outputs = [each for each in listed if each["role"] != "inputs"]
+    if run.get("is_dbt") and inputs and not outputs:  # a test is no reader
+        return content
+    evidence = "declared" if is_static else "observed"
+    if run.get("is_dbt") and len(outputs) == 1:
+        content.model_id = datasets[outputs[0]["name"]].node_id
+    parent = content.add_job(run["parent"], {}) if run.get("parent") else None
+    job = content.add_job(run["job"], run) if "job" in run and not content.model_id else None
+    if job and parent:
+        content.nodes[job]["parent_id"] = parent
+        content.link(parent, job, "runs", "parent", evidence)
+    for each in listed:
+        content.add_dataset(datasets[each["name"]], {} if content.model_id else each)
+    flow = _Flow(content, datasets, job, evidence)
+    for output in outputs:
+        flow.add_output(
+            output, inputs, is_only=len({datasets[each["name"]] for each in outputs}) == 1, writer=job or parent
+        )
+    for source in inputs if job else ():
+        flow.add_reading(source, is_whole=bool(outputs) and source.node_id in flow.wholly_known)
+    return content
+
+
+class _Flow:
+    def __init__(self, content: Content, datasets: Datasets, job: str | None, evidence: str) -> None:
+        self._content, self._datasets, self._job, self._evidence = content, datasets, job, evidence
+        self.wholly_known: set[str] = set()
+
+    def add_output(self, facets: Json, inputs: list[Dataset], is_only: bool, writer: str | None) -> None:
+        content, target = self._content, self._datasets[facets["name"]]
+        change, previous = facets.get("lifecycle") or (None, None)
+        if change == "DROP":
+            del content.nodes[target.node_id]
+            content.link(content.job_id, target.node_id, "drops", "lifecycle", self._evidence)
+            return
+        if writer:
+            content.link(writer, target.node_id, "writes", "output", self._evidence)
+        stated = facets.get("lineage")
+        lineage = stated or facets.get("columns") or {"uses": [], "is_whole": False}
+        evidence = lineage.get("evidence", self._evidence)
+        certain = [self._datasets[name] for name in (*lineage.get("tables", ()), *(u[0] for u in lineage["uses"]))]
+        certain += [self._datasets[previous]] if change == "RENAME" and previous else []
+        others = [] if stated and not stated["is_through_job"] else inputs
+        for source in dict.fromkeys(certain + others):
+            is_guess = source not in certain and not is_only
+            content.add_dataset(source, {})
+            content.link(
+                source.node_id, target.node_id, "depends_on", "job", "inferred" if is_guess else self._evidence
+            )
+            if not content.model_id:  # whose own SQL says which columns it uses
+                is_whole = lineage["is_whole"] and source in certain
+                content.link(source.node_id, target.node_id, "reads", "known" if is_whole else "unknown", evidence)
+                self.add_reading(source, is_whole)
+        for use in lineage["uses"]:
+            self._add_use(target, evidence, *use)
+
+    def add_reading(self, source: Dataset, is_whole: bool) -> None:
+        """The job is affected by what it reads, though no route passes through it."""
+        if self._job:
+            self._content.link(source.node_id, self._job, "depends_on", "input", self._evidence)
+            self._content.link(source.node_id, self._job, "reads", "known" if is_whole else "unknown", self._evidence)
+            self.wholly_known |= {source.node_id} if is_whole else set()
+
+    def _add_use(
+        self, target: Dataset, evidence: str, name: Any, column: str, output: str | None, kind: str, detail: str
+    ) -> None:
+        content, source = self._content, self._datasets[name]
+        used = source.column(column)
+        if kind == "value" and output is not None:
+            content.link(source.node_id, target.node_id, "value", detail, evidence, used, target.column(output))
+        if content.model_id:
+            return
+        if kind == "rows":
+            content.link(source.node_id, target.node_id, "rows", detail, evidence, used)
+        for reader in filter(None, (target.node_id, self._job)):
+            content.link(source.node_id, reader, "required", "name", evidence, used)

@@ -1,0 +1,2 @@
+def add_sql_lineage(*a):
+    pass

@@ -1,0 +1,65 @@
+"""What raw remembers of earlier events, so that a run can be completed, and renamed, by a later load."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import orjson
+
+from lineage_graph.feeds.openlineage.datasets import Name
+from lineage_graph.feeds.openlineage.event import Event
+from lineage_graph.warehouse.raw import Raw
+
+_EVENT_COLUMNS = ", ".join(Event._fields)
+
+
+class Store:
+    """Texts are bodies, which are JSON objects, or settings, which are arrays that begin with their kind."""
+
+    def __init__(self, raw: Raw) -> None:
+        self._raw = raw
+
+    def aliases(self) -> dict[str, str]:
+        _, aliases = max(self._settings("aliases"), key=lambda each: each[0], default=("", {}))
+        return dict(aliases)
+
+    def symlinks(self) -> set[tuple[Name, Name]]:
+        return {((own[0], own[1]), (other[0], other[1])) for own, other in self._settings("symlink")}
+
+    def events(self, sighting_ids: Collection[str]) -> dict[str, set[Event]]:
+        found: dict[str, set[Event]] = defaultdict(set)
+        for row in self._raw.matching("events", _EVENT_COLUMNS, "sighting_id", sighting_ids):
+            found[row[0]].add(Event(*row))
+        return found
+
+    def texts(self, hashes: Collection[str]) -> dict[str, str]:
+        return dict(self._raw.matching("texts", "text_hash, body", "text_hash", hashes))
+
+    def bodies(self) -> Iterator[tuple[str, str]]:
+        for digit in "0123456789abcdef":  # a sixteenth at a time
+            yield from self._raw.stored(
+                "texts", "text_hash", "body", where=f"text_hash like '{digit}%' and body like '{{%'"
+            )
+
+    def runs_with(self, body_hashes: Collection[str]) -> set[str]:
+        return {row[0] for row in self._raw.matching("events", "sighting_id", "body_hash", body_hashes)}
+
+    def unmerged_runs(self) -> set[str]:
+        """Those of which two loaders at once each saw a part."""
+        query = f"""
+            select counted.sighting_id
+            from (
+                select sighting_id, count(*) as event_count
+                from (select distinct {_EVENT_COLUMNS} from {self._raw.table("events")} where {self._raw.completed}) as each_event
+                group by sighting_id
+            ) as counted
+            inner join {self._raw.table("sightings")} as sightings on counted.sighting_id = sightings.sighting_id
+            group by counted.sighting_id, counted.event_count
+            having max(sightings.revision) < counted.event_count
+        """
+        return {row[0] for row in self._raw.engine.rows(query)} if self._raw.has("events") else set()
+
+    def _settings(self, kind: str) -> list[Any]:
+        return [
+            orjson.loads(text)[1:] for (text,) in self._raw.stored("texts", "body", where=f"""body like '["{kind}"%'""")
+        ]

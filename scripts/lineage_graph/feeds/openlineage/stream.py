@@ -1,0 +1,139 @@
+"""Split files into JSON objects, in bounded memory: one object, an array, JSON Lines, or several of these in a row."""
+
+import codecs
+import gzip
+import io
+import json
+import re
+import sys
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import orjson
+
+from lineage_graph.errors import LineageError
+from lineage_graph.feeds.text_files import encoding_of
+
+MAX_EVENT_CHARACTERS = 10_000_000
+_TOO_LONG = f"it is longer than the limit of {MAX_EVENT_CHARACTERS:,} characters"
+_BETWEEN = re.compile(r"[\s,\[\]\ufeff\0\x1a\x1e]*")
+_FIRST_KEY = re.compile(r'\{\s*"\w+"')
+_DECODER = json.JSONDecoder(strict=False)
+
+
+class Piece(NamedTuple):
+    file: str
+    line: int
+    text: str  # its start
+    value: Any = None
+    fault: str | None = None
+
+
+def find_files(paths: Sequence[Path]) -> list[Path]:
+    """In a folder, any name will do, as the clients' file transports take any."""
+    files: list[Path] = []
+    for path in paths:
+        if path.is_dir():
+            inside = (each for each in sorted(path.rglob("*")) if each.is_file())
+            files += (each for each in inside if not any(p.startswith(".") for p in each.relative_to(path).parts))
+        elif str(path) == "-" or path.exists():
+            files.append(path)
+        else:
+            raise LineageError(f"{path} does not exist. Give files or folders of events, or - for standard input.")
+    return files
+
+
+def read_pieces(path: Path) -> Iterator[Piece]:
+    name = "standard input" if str(path) == "-" else str(path)
+    try:
+        with open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else path.open("rb") as file:
+            stream = io.BufferedReader(gzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == b"\x1f\x8b" else file
+            yield from _Splitter(name, stream).pieces()
+    except OSError as error:
+        yield Piece(name, 1, "", fault=f"the file cannot be read: {error.strerror or error}")
+
+
+class _Splitter:
+    def __init__(self, name: str, stream: IO[bytes]) -> None:
+        self._name, self._stream = name, stream
+        self._decode: Any = None
+        self._text, self._at, self._line, self._counted = "", 0, 1, 0
+        self._is_all_read, self._cut_short = False, False
+        self._no_next_before = 0  # spares a long line from being searched again for each event
+
+    def pieces(self) -> Iterator[Piece]:
+        while True:
+            self._fill()
+            self._at = _BETWEEN.match(self._text, self._at).end()  # type: ignore[union-attr]
+            if self._at < len(self._text):
+                self._fill()
+                yield self._next()
+            elif self._is_all_read:
+                break
+        if self._cut_short:
+            yield Piece(self._name, self._line_here(), "", fault="the gzip file is cut short or damaged")
+
+    def _fill(self) -> None:
+        """Afterwards the text holds the longest event allowed, or all that is left."""
+        if self._is_all_read or len(self._text) - self._at > MAX_EVENT_CHARACTERS:
+            return
+        self._line_here()
+        start = max(0, self._at - 200)  # keeps the indent
+        parts, size = [self._text[start:]], 0
+        while size < 2 * MAX_EVENT_CHARACTERS and not self._is_all_read:
+            try:
+                data = self._stream.read1(2**20)  # type: ignore[attr-defined]
+            except (EOFError, zlib.error, gzip.BadGzipFile):
+                data, self._cut_short = b"", True
+            self._decode = self._decode or codecs.getincrementaldecoder(encoding_of(data))("replace").decode
+            parts.append(self._decode(data, not data))
+            size, self._is_all_read = size + len(parts[-1]), not data
+        self._text, self._no_next_before = "".join(parts), 0
+        self._at = self._counted = self._at - start
+
+    def _line_here(self) -> int:
+        self._line += self._text.count("\n", self._counted, self._at)
+        self._counted = self._at
+        return self._line
+
+    def _next(self) -> Piece:
+        text, start, line = self._text, self._at, self._line_here()
+        indent = re.split(r"\n", text[max(0, start - 200) : start])[-1]
+        opening = "\n" + (indent if indent.isspace() else "") + "{"
+        following = -1 if start < self._no_next_before else text.find(opening, start)
+        self._no_next_before = len(text) if following < 0 else 0
+        excerpt = text[start : min(start + 2000, following if following >= 0 else len(text))]
+        is_bounded = 0 <= following - start <= MAX_EVENT_CHARACTERS and not excerpt.startswith(('{\n"', '{\r\n"'))
+        try:
+            value, length = _decoded(text[start:following]) if is_bounded else _DECODER.raw_decode(text, start)
+        except RecursionError:
+            fault = "it nests deeper than the limit of 900 levels"
+        except ValueError as error:
+            is_long = (following if following >= 0 else len(text)) - start > MAX_EVENT_CHARACTERS
+            fault = _TOO_LONG if is_long else f"it is cut short or is not JSON ({getattr(error, 'msg', error)})"
+        else:
+            self._at = start + length if is_bounded else length
+            return Piece(
+                self._name, line, excerpt, value, _TOO_LONG if self._at - start > MAX_EVENT_CHARACTERS else None
+            )
+        self._skip(opening, excerpt)
+        return Piece(self._name, line, excerpt, fault=fault)
+
+    def _skip(self, opening: str, excerpt: str) -> None:
+        """To the next object that opens a line alike, or that follows another and has the same first key."""
+        key = _FIRST_KEY.match(excerpt)
+        sibling = rf"|(?<=\}})\s*,\s*(?={re.escape(key[0])})" if key else ""
+        pattern = re.compile(f"(?={re.escape(opening)}){sibling}")
+        while not (found := pattern.search(self._text, self._at + 1)) and not self._is_all_read:
+            self._at = max(self._at, len(self._text) - 1000)
+            self._fill()
+        self._at = found.end() if found else len(self._text)
+
+
+def _decoded(text: str) -> tuple[Any, int]:
+    try:
+        return orjson.loads(text.rstrip(", \t\r\n")), len(text)
+    except orjson.JSONDecodeError:  # several on a line, the end of an array, or NaN
+        return _DECODER.raw_decode(text)
