@@ -36,6 +36,7 @@ def merge(statement):
 
 
 FakeSnowflakeCursor.execute = execute
+FakeSnowflakeCursor._inline_variables = lambda _, sql: sql  # it takes a $ inside a literal for a variable
 transforms.merge = merge
 shared_fs.duck_conn.execute("set global autoinstall_known_extensions = false")
 uvicorn.run(app, host="127.0.0.1", port=int(sys.argv[1]), log_level="warning")
