@@ -25,6 +25,7 @@
             {% do lineage_graph.record_seeds(seeds) %}
             {% do adapter.commit() %}
         {% endif %}
+        {% do lineage_graph.record_account_usage() %}
     {% endif %}
     {% if not may_write or lineage_graph.only_appends() %}
         {% do lineage_graph.leave_alone(relation, owner, is_first) %}
