@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from lineage_graph.cli import asking, loading, openlineage, starting
+from lineage_graph.cli import asking, loading, openlineage, starting, warehouse
 from lineage_graph.errors import GateFailedError, LineageError
 from lineage_graph.progress import say
 
@@ -19,7 +19,7 @@ def lineage() -> None:
     """
 
 
-for module in (starting, loading, openlineage, asking):
+for module in (starting, loading, openlineage, warehouse, asking):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             lineage.add_command(command)
