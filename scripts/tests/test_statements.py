@@ -35,7 +35,11 @@ def test_knows_each_line_and_fault():
 @pytest.mark.parametrize(
     ("sql", "reads", "writes"),
     [
-        ("select extract(year from d), a is distinct from b from s.t, u x join v using (k) order by a, b", "s.t u v", ""),
+        (
+            "select extract(year from d), a is distinct from b from s.t, u x join v using (k) order by a, b",
+            "s.t u v",
+            "",
+        ),
         ("select * from ((a join b on f(x, y)) left join (select p, q from c) z on true), lateral g(1)", "a b c", ""),
         ("with t as (select * from t), u (a) as (select 1) select * from u", "t", ""),
         ("with recursive r as (select * from a union all select * from r) select * from r", "a", ""),

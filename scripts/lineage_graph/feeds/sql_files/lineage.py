@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lineage_graph.analysis.job import OutputColumn
 
-_VALUE_KINDS = ("copied", "transformed", "aggregated")  # of two steps, the later in this list describes both
+_VALUE_KINDS = ("copied", "merged", "transformed", "aggregated")  # of two steps, the later here describes both
 
 
 class Link(NamedTuple):

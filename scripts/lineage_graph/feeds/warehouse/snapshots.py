@@ -21,7 +21,8 @@ _NOT_ALL_COLUMNS = "its SQL does not list all its columns"
 
 class Snapshots:
     def __init__(self, raw: Raw, adapter: str, observed_at: datetime) -> None:
-        self._raw, self._load = raw, {"adapter": adapter, "observed_at": observed_at, "target": None}
+        times = dict.fromkeys(("observed_at", "sql_at", "catalog_at"), observed_at)
+        self._raw, self._load = raw, {"adapter": adapter, "target": None, **times}
         self._analysed = raw.hashes("analyses", "unique_id")
         self._stored = raw.hashes("sets", "set_hash") | raw.hashes("columns", "content_hash")
         self._stored |= raw.hashes("resources", "resource_hash") | raw.hashes("analyses", "analysis_hash")
