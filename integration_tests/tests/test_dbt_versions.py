@@ -37,4 +37,6 @@ def test_the_retail_project_builds_with_no_warning(warehouse, executable):
     dbt("build", "--select", "package:lineage_graph")
     report = dbt("run-operation", "impact", "--quiet", "--args", "{select: fct_orders.net_revenue, format: json}")
     assert verdicts(json.loads(report))["orders_enriched"] == "loses_column"
-    assert warehouse.rows("select count(distinct resources_set) from {g}.lineage_raw_loads") == [(1,)]
+    assert warehouse.rows("select count(distinct resources_set) from {g}.lineage_raw_loads where feed = 'dbt'") == [
+        (1,)
+    ]

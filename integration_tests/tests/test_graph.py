@@ -1,12 +1,16 @@
 """The public relations and the report, on the islands of harness/shapes.py."""
 
+import json
+import re
 from collections import deque
 
+import jsonschema
 import pytest
+from markdown_it import MarkdownIt
 
 from harness.host import verdicts
 from harness.shapes import AWKWARD, AWKWARD_COLUMN, CHAIN, shapes
-from harness.warehouse import BUILD_TIMES, PUBLIC
+from harness.warehouse import BUILD_TIMES, PUBLIC, REPORT_SCHEMA
 
 
 @pytest.fixture(scope="module")
@@ -184,7 +188,7 @@ def test_dropping_a_table_breaks_its_readers_and_those_that_inline_them(graph):
 def test_depth_lists_less_but_hides_nothing(graph):
     report = graph.impact("d_left", "--depth", "1")
     assert (verdicts(report), report["beyond_depth"]) == ({"d_join": "breaks"}, 3)
-    assert report["notify"] == [{"person": "sample", "email": "sample@example.com", "assets": ["d_board"]}]
+    assert [(each["email"], each["assets"]) for each in report["notify"]] == [("sample@example.com", ["d_board"])]
 
 
 def test_upstream(graph):
@@ -211,7 +215,10 @@ def test_the_text_has_a_summary_a_tree_and_a_table(graph):
         "        |-- d_after  [blocked]",
         "        `-- d_board  [blocked]",
     ]
-    assert table.splitlines()[-1].split() == ["d_board", "exposure", "blocked", "3", "critical", "sample", "parsed"]
+    assert table.splitlines()[-1].split(None, 6) == [
+        *["d_board", "exposure", "blocked", "critical", "sample", "parsed"],
+        "it is below d_join, which fails",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -249,8 +256,69 @@ def test_a_wrong_name_is_an_error(graph, name, message):
 def test_text_stays_text(graph):
     report = graph.impact(f'db.s."Odd Table"."{AWKWARD_COLUMN}"')
     assert verdicts(report) == {"odd_reader": "breaks", "odd_board": "blocked"}
-    assert report["notify"] == [{"person": AWKWARD, "email": "a@example.com, b@example.com", "assets": ["odd_board"]}]
+    assert [(each["person"], each["email"]) for each in report["notify"]] == [(AWKWARD, "a@example.com, b@example.com")]
     assert graph.rows("select description from {g}.lineage_raw_resources where name = 'Odd Table'") == [(AWKWARD,)]
+
+
+WHAT_IFS = {
+    "a new type follows copies, and may break a sum": (["d_right.r", "--change", "retype"], {
+        "d_long": "type_changes", "d_join": "may_break", "d_count": "may_break", "d_after": "may_break",
+        "d_board": "may_break",
+    }),
+    "a new type may break a union": (["u_one.a", "--change", "retype"], dict.fromkeys(
+        ["u_position", "u_name", "u_named"], "may_break"
+    )),
+    "a new column on one side breaks a union by position": (["u_one.fresh", "--change", "add"], {
+        "u_position": "breaks", "u_name": "gains_column",
+    }),
+    "a new column on both sides passes it": (["raw.u_src", "--change", "add"], dict.fromkeys(
+        ["u_one", "u_two", "u_position", "u_name"], "gains_column"
+    )),
+    "a list of changes gives each asset its strongest": (["d_long.r", "d_count", "--change", "logic"], {
+        "d_join": "values_change", "d_count": "rows_change", "d_after": "rows_change", "d_board": "rows_change",
+    }),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("arguments", "expected"), WHAT_IFS.values(), ids=WHAT_IFS)
+def test_a_what_if(graph, arguments, expected):
+    report = graph.impact(*arguments)
+    assert verdicts(report) == expected
+    jsonschema.validate(report, REPORT_SCHEMA)
+
+
+@pytest.mark.parametrize("change", [["raw.r_src.b", "--change", "retype"], ["raw.r_src", "--change", "add"]])
+def test_a_contract_breaks_on_a_new_type_or_column(graph, change):
+    assert verdicts(graph.impact(*change))["r_contract"] == "breaks"
+
+
+@pytest.mark.engines("duckdb")
+@pytest.mark.parametrize(
+    ("options", "hits"),
+    [
+        (["--fail-on", "breaks"], {"d_join", "d_count", "d_after", "d_board"}),
+        (["--fail-on", "breaks:critical"], {"d_join", "d_count", "d_board"}),
+        (["--fail-on", "critical", "--accept", "d_board"], {"d_join", "d_count"}),
+        (["--fail-on", "breaks", "--accept", "D_JOIN"], set()),
+    ],
+)
+def test_the_gate_goes_by_verdict_and_criticality(graph, options, hits):
+    outcome = graph.lineage("impact", "d_left.l", "--format", "json", *options)
+    assert set(json.loads(outcome.out)["gate"]["hits"]) == hits
+    assert outcome.code == (1 if hits else 2)  # with no hit, the graph is too old to pass
+
+
+@pytest.mark.engines("duckdb")
+def test_text_stays_text_in_markdown_and_mermaid(graph):
+    report = graph.run("impact", f'db.s."Odd Table"."{AWKWARD_COLUMN}"', "--format", "markdown").out
+    blocks = MarkdownIt("commonmark").enable("table").parse(report)
+    inlines = [block.children for block in blocks if block.type == "inline"]
+    assert {each.type for line in inlines for each in line} <= {"text", "strong_open", "strong_close", "code_inline"}
+    assert AWKWARD.replace("\n", " ") in ["".join(each.content for each in line) for line in inlines]
+    (diagram,) = (block.content for block in blocks if block.info == "mermaid")
+    label = re.search(r'n0\["(.*)"\]', diagram)[1]
+    assert re.fullmatch(r"([\w .-]|#\d+;)+", label)
+    assert re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) == f"raw.Odd Table.{AWKWARD_COLUMN}"
 
 
 def test_the_documented_columns_are_the_real_ones(graph):

@@ -60,6 +60,27 @@ def test_another_target_and_an_empty_run_change_nothing(host):
     (host.folder / "models/c.sql").unlink()
 
 
+def test_with_no_arguments_impact_compares_the_working_tree_from_any_target(host):
+    def ask(**arguments):
+        outcome = host.try_dbt(
+            "run-operation", "impact", "--args", json.dumps({"format": "json", **arguments}), "-t", "dev"
+        )
+        return json.loads(outcome.printed)
+
+    before = state(host)
+    assert ask(fail_on="breaks")["changes"] == []
+    assert "lineage diff" in ask(fail_on="breaks")["gate"]["reason"]
+    assert ask(fail_on="breaks", accept_unseen=True)["gate"]["status"] == "passed"
+    host.write({"models/a.sql": "select 2 as id", "models/c.sql": "select id from {{ ref('b') }}"})
+    report = ask()
+    host.write({"models/a.sql": MODELS["models/a.sql"]})
+    (host.folder / "models/c.sql").unlink()
+    assert {(each["name"], each["change"]) for each in report["changes"]} == {("a", "edit"), ("c", "new")}
+    assert verdicts(report) == {"b": "may_break"}
+    assert report["notify"][0]["new_readers"] == [{"asset": "b", "reader": "c"}]
+    assert state(host) == before
+
+
 def test_a_partial_run_is_refused_until_a_full_one_which_loses_nothing(host):
     history = ["lineage_nodes_history", "lineage_edges_history"]
     before = host.warehouse.public(names=history)
@@ -76,7 +97,9 @@ def test_a_partial_run_is_refused_until_a_full_one_which_loses_nothing(host):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("{}", "Name one table or column"),
+        ("{select: []}", "Name one table or column"),
+        ("{select: a, change: timing, delay: 5}", "needs a delay with its unit"),
+        ("{select: a, fail_on: 'breaks:huge'}", "must be one of critical"),
         ("{select: a, chang: drop}", "impact has no argument chang"),
         ("{select: a, change: explode}", "change must be one of"),
         ("{select: a, depth: -1}", "depth must be a whole number"),

@@ -1,13 +1,16 @@
 """The demo project as a host: `dbt run` alone first, then with its artifacts loaded."""
 
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
 
 from harness.host import Host, verdicts
 from harness.warehouse import BUILD_TIMES
+from lineage_graph.analysis.workers import Workers
+from lineage_graph.demo.outside_dbt import load_other_feeds
 
-RAW = ("sets", "resources", "owners", "edges")
+RAW = ("sets", "resources", "owners", "edges", "entries")
 # Each engine has its own types and SQL, and each build its own clock.
 OWN_TO_A_BUILD = (
     *BUILD_TIMES,
@@ -16,6 +19,8 @@ OWN_TO_A_BUILD = (
     "valid_from",
     "valid_to",
     "last_seen_at",
+    "last_read_at",
+    "watched_since",
     "data_type",
     "expression",
     "logic_hash",
@@ -32,6 +37,8 @@ def build(warehouse):
     host.dbt("docs", "generate", "--exclude", "package:lineage_graph")
     warehouse.run("load", host.target)
     seen.waiting_report = host.impact("fct_orders")
+    with Workers(1) as workers:
+        load_other_feeds(host.folder, warehouse.destination, workers)
     seen.stored = raw_counts(warehouse)
     host.dbt("build", "--select", "package:lineage_graph")  # with its data tests
     seen.loaded, seen.host = warehouse.public(), host
@@ -45,7 +52,11 @@ def raw_counts(warehouse):
 
 
 def declared(public):
-    return {(e["from_node_id"], e["to_node_id"]) for e in public["lineage_edges"] if e["evidence"] == "declared"}
+    return {
+        (e["from_node_id"], e["to_node_id"])
+        for e in public["lineage_edges"]
+        if e["edge_type"] == "depends_on" and "dbt" in e["feeds"].split(", ")
+    }
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +86,12 @@ def test_net_revenue_reaches_the_dashboard_the_crm_and_lifetime_value(retail):
     }
     broken_tests = {each["name"] for each in report["impacts"] if each["node_type"] == "test"}
     assert broken_tests == {"net_revenue_within_gross", "not_null_fct_orders_net_revenue"}
-    assert [each["email"].split("@")[0] for each in report["notify"]] == ["science", "finance", "marketing"]
+    assert [each["email"].split("@")[0] for each in report["notify"]] == [
+        "analytics",
+        "science",
+        "finance",
+        "marketing",
+    ]
 
 
 def test_both_routes_give_the_same_declared_edges(retail, new_warehouse):
@@ -89,7 +105,9 @@ def test_both_routes_give_the_same_declared_edges(retail, new_warehouse):
 def test_content_is_stored_once_by_either_route(retail):
     warehouse = retail.host.warehouse
     assert sorted(raw_counts(warehouse)) == sorted(retail.stored)
-    assert warehouse.rows("select count(*), count(distinct resources_set) from {g}.lineage_raw_loads") == [(3, 1)]
+    assert warehouse.rows(
+        "select count(*), count(distinct resources_set) from {g}.lineage_raw_loads where feed = 'dbt'"
+    ) == [(3, 1)]
 
 
 def test_a_load_that_is_not_built_yet_is_said_so(retail):
@@ -99,6 +117,76 @@ def test_a_load_that_is_not_built_yet_is_said_so(retail):
 def test_the_package_leaves_itself_out(retail):
     assert not [node for node in retail.loaded["lineage_nodes"] if "_lineage." in node["node_id"]]
     assert not [node for node in retail.loaded["lineage_nodes"] if "lineage_graph" in (node["unique_id"] or "")]
+
+
+def rows(retail, relation, **equal):
+    return [row for row in retail.loaded[relation] if equal.items() <= row.items()]
+
+
+def test_a_table_with_one_consumer_in_dbt_has_three_and_one_owner_has_left(retail):
+    report = retail.host.impact("rpt_product_sales")
+    assert set(verdicts(report)) == {"merchandising_dashboard", "Monday trading pack", "Supplier scorecard"}
+    assert [each["person"] for each in report["notify"]] == ["Sample Buyer", "Sample Trading Manager"]
+    (gap,) = rows(retail, "lineage_ownership_gaps", gap="left")
+    assert (gap["name"], gap["person"], gap["is_in_use"]) == ("Supplier scorecard", "Sample Former Analyst", True)
+    assert [each["name"] for each in report["ownership_gaps"]] == ["Supplier scorecard"]
+
+
+def test_the_unowned_customer_dimension_tops_the_hubs(retail):
+    (top,) = rows(retail, "lineage_hubs", hub_rank=1)
+    assert (top["name"], top["direct_dependents"], top["is_owned"]) == ("dim_customers", 3, False)
+
+
+def test_a_planned_rename_lists_whom_to_warn_and_by_when(retail):
+    warned = {(row["email"], row["tell_by"][:10]) for row in retail.loaded["lineage_planned_changes"] if row["person"]}
+    assert warned == {  # 1 March, less each person's notice
+        ("analytics@example.com", "2027-02-27"),
+        ("science@example.com", "2027-02-22"),
+        ("finance@example.com", "2027-02-15"),
+        ("marketing@example.com", "2027-01-30"),
+    }
+    assert [row["name"] for row in rows(retail, "lineage_planned_changes", verdict="breaks")] == ["stg_orders"]
+
+
+def test_an_operator_is_paired_with_the_people_downstream(retail):
+    talks = rows(retail, "lineage_conversations", source_name="Billing export", person="Sample Marketing Lead")
+    assert [(row["operator_name"], row["main_asset"]) for row in talks] == [("Sample Billing Operator", "crm_sync")]
+
+
+def test_a_table_with_no_known_reader_is_unknown_or_unused(retail):
+    usage = {row["name"]: (row["usage"], row["blind_spot"]) for row in retail.loaded["lineage_usage"]}
+    assert usage["rpt_payment_methods"] == ("unknown", "an unmapped system may read it: Finance planning tool")
+    assert usage["rpt_large_orders"] == usage["crm_contacts.full_name"] == ("unused", None)
+    assert usage["legacy_orders"] == usage["crm_contacts.tier"] == ("used", None)
+    assert usage["rpt_daily_revenue.region"][0] == "unknown"
+    assert "unused" not in {row["usage"] for row in retail.alone["lineage_usage"]}
+
+
+def test_one_route_runs_from_postgres_through_airflow_and_dbt_to_the_crm(retail):
+    (sync,) = (each for each in retail.host.impact("shop.public.orders")["impacts"] if each["name"] == "crm_sync")
+    assert sync["route"][0] == "postgres://shop-db.example.com:5432/shop.public.orders"
+    edges = {
+        (row["from_node_id"], row["to_node_id"]): row for row in rows(retail, "lineage_edges", edge_type="depends_on")
+    }
+    steps = [edges[pair] for pair in pairwise(sync["route"])]
+    assert [step["evidence"] for step in steps] == ["observed", *["declared"] * 5]
+    assert steps[0]["job_id"] == "job.airflow/shop_nightly.extract_orders"
+    filtered = rows(retail, "lineage_column_impact", root_name="shop.public.orders.is_test", name="crm_sync")
+    assert [row["on_change"] for row in filtered] == ["rows_change"]
+
+
+def test_dropping_the_legacy_table_finds_the_hand_made_view(retail):
+    assert [
+        (name.split(".")[-1], verdict) for name, verdict in verdicts(retail.host.impact("legacy_orders")).items()
+    ] == [("store_league", "breaks")]
+
+
+@pytest.mark.parametrize(("delay", "verdict"), [("6h 30m", "late"), ("7h", "misses_sla")])
+def test_a_late_dag_misses_the_deadlines_that_it_cannot_make(retail, delay, verdict):
+    """Its tasks end at 01:20. The dashboard is due by 08:00."""
+    said = verdicts(retail.host.impact("shop_nightly", change="timing", delay=delay))
+    assert (said["revenue_dashboard"], said["fct_orders"], said["stores.csv"]) == (verdict, "late", "late")
+    assert "rpt_product_sales" not in said
 
 
 @pytest.mark.engines("postgres", "snowflake")

@@ -71,10 +71,44 @@ unread as (
     from {{ ref('lineage_resource_history') }} as resources
     inner join parents on resources.resource_hash = parents.resource_hash
     where coalesce(resources.analysis_status, '') not in ('parsed', 'partial') and resources.node_type != 'exposure'
+),
+
+links as (
+    select * from declared
+    union all
+    select * from parsed
+    union all
+    select * from unread
+),
+
+-- A view's stored definition may have lost its `*`, so it counts only until dbt is known to build the view.
+taken_over as (
+    select
+        stored.node_id,
+        stored.valid_from,
+        min(built.valid_from) as taken_at
+    from {{ ref('lineage_resource_history') }} as stored
+    inner join {{ ref('lineage_resource_history') }} as built
+        on stored.node_id = built.node_id and {{ lineage_graph.at_the_same_time('stored', 'built') }}
+    where stored.feed = 'warehouse' and built.precedence = 1
+    group by stored.node_id, stored.valid_from
 )
 
-select * from declared
-union all
-select * from parsed
-union all
-select * from unread
+select
+    links.from_asset_id,
+    links.from_node_id,
+    links.to_asset_id,
+    links.to_node_id,
+    links.edge_type,
+    links.detail,
+    links.evidence,
+    links.is_star,
+    links.drop_group,
+    links.project,
+    links.feed,
+    links.valid_from,
+    coalesce(taken_over.taken_at, links.valid_until) as valid_until
+from links
+left join taken_over
+    on links.feed = 'warehouse' and links.to_asset_id = taken_over.node_id and links.valid_from = taken_over.valid_from
+where taken_over.taken_at is null or taken_over.taken_at > links.valid_from

@@ -38,5 +38,8 @@ where
                 and not upstream.is_ephemeral
                 and not downstream.is_ephemeral
                 and downstream.project in (select watched_projects.project from watched_projects)
-        else coalesce(upstream.unique_id, downstream.unique_id) is not null and dependencies.evidence != 'inferred'
+        else
+            coalesce(upstream.unique_id, downstream.unique_id) is not null
+            and dependencies.evidence != 'inferred'
+            and downstream.node_id not like 'reader.person.%'
     end

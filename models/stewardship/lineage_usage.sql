@@ -43,16 +43,19 @@ unmapped as (
     group by node_id
 ),
 
--- What could hide a reader of any table, unless the warehouse itself reports every read.
+-- What could hide a reader of any table. Unread code hides none where the warehouse itself reports every read.
 general_doubt as (
-    select min({{ lineage_graph.in_byte_order('doubt') }}) as doubt
-    from (
-        select 'the code of ' || name || ' has not been read' as doubt from {{ ref('lineage_asset_gaps') }}
-        where is_unread
-        union all
-        select name || ': ' || reason as doubt from {{ ref('lineage_feed_gaps') }}
-        where gap in ('rejected_events', 'needs_alias')
-    ) as doubts
+    select
+        (
+            select min({{ lineage_graph.in_byte_order("gaps.name || ': ' || gaps.reason") }})
+            from {{ ref('lineage_feed_gaps') }} as gaps
+            where gaps.gap in ('rejected_events', 'needs_alias')
+        ) as lost_events,
+        (
+            select min({{ lineage_graph.in_byte_order('gaps.name') }})
+            from {{ ref('lineage_asset_gaps') }} as gaps
+            where gaps.is_unread
+        ) as unread_asset
 ),
 
 arrivals as (
@@ -108,7 +111,9 @@ judged as (
                 then 'it is less than {{ days }} days old'
             when {{ lineage_graph.days_after('last_reads.last_read_at', days) }} > watched.watched_until
                 then 'it was read in the last {{ days }} days'
-            when watched.feed != 'access_history' then general_doubt.doubt
+            when general_doubt.lost_events is not null then general_doubt.lost_events
+            when watched.feed != 'access_history'
+                then 'the code of ' || general_doubt.unread_asset || ' has not been read'
         end as blind_spot,
         watched.criticality,
         watched.owner

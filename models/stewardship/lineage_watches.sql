@@ -41,10 +41,11 @@ watches as (
     select
         feed,
         '' as namespace,
-        min(observed_since) as watched_since,
+        -- Retiring the feed ended the readers that it had seen until then.
+        coalesce(max(case when route = 'retire' then observed_at end), min(observed_since)) as watched_since,
         max(observed_at) as watched_until
     from {{ ref('lineage_loads') }}
-    where feed = 'access_history' and scope = 'queries' and route != 'retire'
+    where feed = 'access_history' and scope = 'queries'
     group by feed
 )
 

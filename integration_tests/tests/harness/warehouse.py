@@ -20,6 +20,7 @@ PUBLIC = {
     for file in sorted(PACKAGE_DIR.glob("models/*/_*.yml"))
     for model in yaml.safe_load(file.read_text()).get("models", [])
 }
+REPORT_SCHEMA = json.loads((PACKAGE_DIR / "docs/report.schema.json").read_text())
 
 
 @dataclass
@@ -59,8 +60,12 @@ class Warehouse:
     def impact(self, name, *options):
         return json.loads(self.run("impact", name, "--format", "json", *options).out)
 
+    @property
+    def destination(self):
+        return Destination.find(profiles_dir=self.folder, profile="retail")
+
     def connect(self):
-        return connect(Destination.find(profiles_dir=self.folder, profile="retail"))
+        return connect(self.destination)
 
     def rows(self, query):
         """`{g}` is the graph's schema."""

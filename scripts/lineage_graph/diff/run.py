@@ -29,7 +29,8 @@ def find_proposal(
         before, _ = advance(before, base.moved(production_ids(base, before)), workers)
     elif not any(state.fingerprint for state in before.values()):
         raise LineageError(
-            f"The graph has no compiled SQL of {branch.name} to compare with. Load production's artifacts, or give --base."
+            f"The graph has no compiled SQL of {branch.name} to compare with. "
+            "Load production's artifacts, or give --base."
         )
     branch = branch.moved(production_ids(branch, before))
     after, jobs = advance(before, branch, workers)

@@ -108,15 +108,15 @@ def content_of(run: Json, datasets: Datasets, is_static: bool) -> Content:
         flow.add_output(
             output, inputs, is_only=len({datasets[each["name"]] for each in outputs}) == 1, writer=job or parent
         )
-    for source in inputs if job else ():
-        flow.add_reading(source, is_whole=bool(outputs) and source.node_id in flow.wholly_known)
+    if job:
+        flow.add_job_reading(job, inputs, run.get("reading") or {})
     return content
 
 
 class _Flow:
     def __init__(self, content: Content, datasets: Datasets, job: str | None, evidence: str) -> None:
         self._content, self._datasets, self._job, self._evidence = content, datasets, job, evidence
-        self.wholly_known: set[str] = set()
+        self._explained: set[Dataset] = set()  # by what the job makes of them
 
     def add_output(self, facets: Json, inputs: list[Dataset], is_only: bool, writer: str | None) -> None:
         content, target = self._content, self._datasets[facets["name"]]
@@ -142,16 +142,29 @@ class _Flow:
             if not content.model_id:  # whose own SQL says which columns it uses
                 is_whole = lineage["is_whole"] and source in certain
                 content.link(source.node_id, target.node_id, "reads", "known" if is_whole else "unknown", evidence)
-                self.add_reading(source, is_whole)
+                self._add_reading(source, is_whole)
         for use in lineage["uses"]:
             self._add_use(target, evidence, *use)
 
-    def add_reading(self, source: Dataset, is_whole: bool) -> None:
+    def add_job_reading(self, job: str, inputs: list[Dataset], queries: Json) -> None:
+        """`queries` is the lineage of the job's SQL that writes nothing."""
+        for source in (self._datasets[name] for name in queries.get("tables", ())):
+            self._content.add_dataset(source, {})
+            self._add_reading(source, queries["is_whole"])
+        for name, column, *_ in queries.get("uses", ()):
+            source = self._datasets[name]
+            for edge_type, detail in (("required", "name"), ("result", "listed")):
+                self._content.link(source.node_id, job, edge_type, detail, "parsed", source.column(column))
+        for source in inputs:
+            if source not in self._explained:
+                self._add_reading(source, is_whole=False)
+
+    def _add_reading(self, source: Dataset, is_whole: bool) -> None:
         """The job is affected by what it reads, though no route passes through it."""
         if self._job:
             self._content.link(source.node_id, self._job, "depends_on", "input", self._evidence)
             self._content.link(source.node_id, self._job, "reads", "known" if is_whole else "unknown", self._evidence)
-            self.wholly_known |= {source.node_id} if is_whole else set()
+            self._explained.add(source)
 
     def _add_use(
         self, target: Dataset, evidence: str, name: Any, column: str, output: str | None, kind: str, detail: str

@@ -1,5 +1,6 @@
 """Boil one event down to what it says of lineage. Most runs of a job then have the same body."""
 
+import re
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ Json = dict[str, Any]
 # How an input column is used, by the first subtype that applies. Any other indirect use decides rows.
 _VALUE_KINDS = {"AGGREGATION": "aggregated", "TRANSFORMATION": "transformed", "IDENTITY": "copied"}
 _VALUE_KINDS |= {"WINDOW": "transformed", "CONDITIONAL": "transformed"}
+_LITERALS = re.compile(r"""("[^"]*"|(?<=interval )'[^']*')|'[^']*'|--[^\n]*|/\*.*?\*/""", re.DOTALL | re.IGNORECASE)
 _ROW_KINDS = {"JOIN": "join", "GROUP_BY": "group"}
 
 
@@ -81,7 +83,7 @@ def _job_body(event: Json, parent: Json) -> Json:
     if (kind.get("emissionPattern") or {}).get("eventContentMode") == "COMPLETE_SNAPSHOT":
         body["is_snapshot"] = True
     if sql := _facet(facets, "sql", body, "sql"):
-        body["sql"] = [str(sql.get("query") or ""), sql.get("dialect") and str(sql["dialect"])]
+        body["sql"] = [_without_literals(str(sql.get("query") or "")), sql.get("dialect") and str(sql["dialect"])]
     _add_owners(facets, body)
     for entry in (_facet(facets, "lineage", body, "lineage") or {}).get("entries") or ():
         if entry.get("type") == "JOB":
@@ -89,6 +91,11 @@ def _job_body(event: Json, parent: Json) -> Json:
         else:
             datasets.append({"name": _named(entry), "role": "outputs", "lineage": _lineage(entry)})
     return body | {"datasets": datasets}
+
+
+def _without_literals(sql: str) -> str:
+    """They differ from run to run, and may hold data."""
+    return _LITERALS.sub(lambda found: found[1] or ("''" if found[0][0] == "'" else " "), sql)
 
 
 def _add_owners(facets: Json, body: Json) -> None:

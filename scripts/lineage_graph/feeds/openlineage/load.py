@@ -1,4 +1,4 @@
-"""Load OpenLineage events into raw, a batch at a time. Each batch is a whole load, and loading one twice is harmless."""
+"""Load OpenLineage events into raw, a batch at a time. Each batch is a whole load, which may be repeated."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -136,10 +136,10 @@ class _Loader:
 
     def _content_rows(self, runs: list[Run], texts: dict[str, str]) -> dict[str, list[Row]]:
         bodies = {key: merged(key[0], texts) for key in {(run.bodies, run.status is None) for run in runs}}
-        add_sql_lineage(list(bodies.values()), self._datasets, self._workers)
         contents: dict[object, tuple[Content, str]] = {}
         by_hash: dict[str, list[tuple[str, Row]]] = {}
         for key, body in bodies.items():
+            add_sql_lineage(body, self._datasets, self._workers)
             content, fresh = content_of(body, self._datasets, is_static=key[1]), defaultdict(list)
             digest, content_rows = content.rows()
             for table, stored_as, row in content_rows:

@@ -1,2 +1,94 @@
-def add_sql_lineage(*a):
-    pass
+"""Where a run reports its SQL but no column lineage, read that from the SQL."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lineage_graph.analysis.workers import Workers
+from lineage_graph.feeds.openlineage.datasets import Datasets
+from lineage_graph.feeds.openlineage.event import Json
+from lineage_graph.feeds.sql_files.assets import script_assets
+from lineage_graph.feeds.sql_files.lineage import Lineage
+from lineage_graph.feeds.sql_files.scripts import Script
+from lineage_graph.feeds.sql_files.tables import Tables
+from lineage_graph.feeds.warehouse.catalog import Catalog, CatalogColumn, Relation
+from lineage_graph.names import Naming, naming_for
+
+_NOWHERE = "unnamed"  # the search path is not reported
+_DIALECTS = {"snowflake", "postgres", "duckdb", "redshift", "bigquery", "databricks", "spark"}
+_QUERY = re.compile(r"[\s(]*(select|with)\b(?!.*\b(insert|update|merge|delete|into)\b)", re.IGNORECASE | re.DOTALL)
+
+
+class _RunCatalog(Catalog):
+    """The run's own datasets. SQL may name one with more parts than the event does, or fewer."""
+
+    def __init__(self, listed: list[Json], datasets: Datasets, naming: Naming) -> None:
+        self.naming, self.functions, self._namespace = naming, {}, listed[0]["name"][0]
+        self._names: dict[str, list[str]] = {}
+        self._by_id: dict[str, Relation] = {}
+        for each in sorted(listed, key=lambda each: bool(each.get("schema"))):
+            dataset = datasets[each["name"]]
+            columns = (
+                CatalogColumn(dataset.column(name)[len(dataset.node_id) + 1 :], kind)
+                for name, kind in each.get("schema") or ()
+            )
+            self._names[dataset.node_id] = each["name"]
+            self._by_id[dataset.node_id] = Relation(
+                dataset.node_id, (_NOWHERE, _NOWHERE), dataset.name, "table", None, tuple(columns)
+            )
+
+    def find(self, node_id: str) -> Relation | None:
+        wanted = _dotted(node_id)
+        found = [
+            r for r in self._by_id.values() if wanted.endswith(_dotted(r.name)) or _dotted(r.name).endswith(wanted)
+        ]
+        return self._by_id.get(node_id) or (found[0] if len(found) == 1 else None)
+
+    def everything(self) -> Iterator[Relation]:
+        return iter(self._by_id.values())
+
+    def schemas(self, database: str) -> dict[str, str]:
+        return {}
+
+    def event_name(self, node_id: str) -> list[str]:
+        return self._names.get(node_id) or [self._namespace, node_id.replace(f"{_NOWHERE}.", "")]
+
+
+def _dotted(name: str) -> str:
+    return "." + name.replace(f"{_NOWHERE}.", "").replace('"', "").lower()
+
+
+def add_sql_lineage(run: Json, datasets: Datasets, workers: Workers) -> None:
+    """Without a dataset there is no telling which server the SQL ran on. dbt's own SQL comes from its artifacts."""
+    listed = run["datasets"]
+    outputs = {datasets[each["name"]].node_id: each for each in listed if each["role"] == "outputs"}
+    is_covered = outputs and all(each.get("columns") or each.get("lineage") for each in outputs.values())
+    if not run.get("sql") or not listed or is_covered or run.get("is_dbt"):
+        return
+    sql, dialect = run["sql"]
+    named = (str(dialect).lower().replace("postgresql", "postgres"), datasets[listed[0]["name"]].engine)
+    naming = naming_for(next((each for each in named if each in _DIALECTS), "postgres"))
+    catalog = _RunCatalog(listed, datasets, naming)
+    if len(outputs) == 1 and _QUERY.match(sql):  # the operator stores the result
+        sql = f"create table lineage_output as {sql}"
+        outputs[f"{_NOWHERE}.{_NOWHERE}.lineage_output"] = next(iter(outputs.values()))
+    path = ((_NOWHERE, _NOWHERE),)
+    for asset in script_assets({"": [Script("its SQL", sql)]}, path, Tables(naming, catalog), workers)[""]:
+        facet = _facet(asset.lineage, catalog, is_whole=asset.unread is None) if asset.lineage else None
+        if facet and asset.node_type == "job":
+            run["reading"] = facet
+        elif facet and not (known := outputs.get(asset.node_id)):
+            listed.append({"name": catalog.event_name(asset.node_id), "role": "outputs", "columns": facet})
+        elif facet and known and not known.get("columns"):
+            known["columns"] = facet
+
+
+def _facet(lineage: Lineage, catalog: _RunCatalog, is_whole: bool) -> Json:
+    uses: list[tuple[Any, ...]] = [
+        (catalog.event_name(link.table), link.column, link.to_column, link.edge_type, link.detail)
+        for link in lineage.distinct_links()
+        if link.evidence == "parsed"
+    ]
+    is_sure = not lineage.opaque and len(uses) == len(lineage.distinct_links())
+    tables = [catalog.event_name(table) for table in lineage.inputs]
+    return {"uses": uses, "tables": tables, "is_whole": is_whole and is_sure, "evidence": "parsed"}

@@ -46,11 +46,12 @@ class Store:
 
     def unmerged_runs(self) -> set[str]:
         """Those of which two loaders at once each saw a part."""
+        events = f"select distinct {_EVENT_COLUMNS} from {self._raw.table('events')} where {self._raw.completed}"
         query = f"""
             select counted.sighting_id
             from (
                 select sighting_id, count(*) as event_count
-                from (select distinct {_EVENT_COLUMNS} from {self._raw.table("events")} where {self._raw.completed}) as each_event
+                from ({events}) as each_event
                 group by sighting_id
             ) as counted
             inner join {self._raw.table("sightings")} as sightings on counted.sighting_id = sightings.sighting_id

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lineage_graph.feeds.warehouse.listings import Listing
-from lineage_graph.names import naming_for, quote, split_name, unquote
+from lineage_graph.names import id_parts, naming_for, unquote
 
 
 class CatalogColumn(NamedTuple):
@@ -99,7 +99,3 @@ class Catalog:
 
     def _stored(self, part: str) -> str:
         return part.upper() if self.listing.dialect == "snowflake" and part[0] != '"' else unquote(part)
-
-
-def id_parts(node_id: str) -> list[str]:
-    return [quote(text) if quoted else text for text, quoted in split_name(node_id) or ()]

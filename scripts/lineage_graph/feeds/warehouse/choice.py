@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from lineage_graph.errors import LineageError
-from lineage_graph.feeds.warehouse.catalog import Catalog, id_parts
-from lineage_graph.names import Naming, split_name
+from lineage_graph.feeds.warehouse.catalog import Catalog
+from lineage_graph.names import Naming, id_parts, split_name
 
 Place = tuple[str, str]  # a database and a schema, as parts of node ids
 

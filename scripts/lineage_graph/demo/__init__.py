@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lineage_graph.analysis.workers import Workers
+from lineage_graph.demo.outside_dbt import load_other_feeds
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.dbt.load import load_artifacts
 from lineage_graph.package import DEMO_DIR, PACKAGE_DIR, PACKAGE_NAME
@@ -16,6 +17,12 @@ from lineage_graph.warehouse.destination import Destination
 
 _MARKER = ".lineage_demo"
 _QUESTION = "fct_orders.net_revenue"
+_MORE_QUESTIONS = (
+    "legacy_orders                                 # a view that dbt does not know",
+    "rpt_product_sales                             # one consumer in dbt, three in truth",
+    "shop.public.orders.status --change logic      # from Postgres, through Airflow and dbt, to the CRM",
+    "shop_nightly --change timing --delay 8h       # which deadlines a late DAG misses",
+)
 
 
 def run_demo(folder: Path, write: Callable[[str], object]) -> None:
@@ -23,14 +30,18 @@ def run_demo(folder: Path, write: Callable[[str], object]) -> None:
     copy_demo(folder)
     say(f"Building the retail project in {folder}")
     run_dbt(["seed"], folder, folder, {})
-    run_dbt(["build", "--exclude", f"package:{PACKAGE_NAME}", "resource_type:seed"], folder, folder, {})
-    run_dbt(["docs", "generate"], folder, folder, {})
+    run_dbt(["run", "--exclude", f"package:{PACKAGE_NAME}"], folder, folder, {})
+    run_dbt(["snapshot"], folder, folder, {})
+    run_dbt(["docs", "generate", "--exclude", f"package:{PACKAGE_NAME}"], folder, folder, {})
     destination = Destination.find(profiles_dir=folder, profile="retail")
     with Workers() as workers:
         load_artifacts([folder / "target"], destination, workers)
+        load_other_feeds(folder, destination, workers)
     run_dbt(["run", "--select", "tag:lineage", "--no-write-json"], folder, folder, {})
     run_macro(replace(destination, read_only=True), "impact", {"select": _QUESTION}, write)
-    say(f"\nAsk more with: lineage impact NAME --profiles-dir {folder}")
+    say(f"\nAsk more, from {folder}:")
+    for question in _MORE_QUESTIONS:
+        say(f"  lineage impact {question}")
 
 
 def copy_demo(folder: Path) -> None:

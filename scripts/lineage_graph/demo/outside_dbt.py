@@ -1,0 +1,56 @@
+"""What goes on around the sample project: a nightly Airflow DAG, and a view that someone made by hand."""
+
+import json
+import uuid
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lineage_graph.analysis.workers import Workers
+from lineage_graph.feeds.openlineage.load import load_events
+from lineage_graph.feeds.warehouse.load import load_warehouse
+from lineage_graph.times import utc_now
+from lineage_graph.warehouse.connection import connect, read_profile
+from lineage_graph.warehouse.destination import Destination
+
+_NIGHTS = 100  # long enough to call a table unused
+_DAG = {"namespace": "airflow", "name": "shop_nightly"}
+
+
+def load_other_feeds(project: Path, destination: Destination, workers: Workers) -> None:
+    folder, credentials = project / "outside_dbt", read_profile(destination).credentials
+    place = {"database": credentials.database, "schema": credentials.schema}
+    with connect(destination) as engine:
+        engine.execute((folder / "store_league.sql").read_text().format(**place))
+    load_warehouse(destination, workers, schemas=[f"{credentials.schema}_reports"])
+
+    tasks = yaml.safe_load(
+        (folder / "nightly_tasks.yml").read_text().replace("{database}.{schema}", ".".join(place.values()))
+    )
+    last_night = (utc_now() - timedelta(hours=2)).replace(hour=1, minute=0, second=0, microsecond=0)
+    nights = (last_night - timedelta(days=number) for number in range(_NIGHTS))
+    events = (event for night in nights for task in tasks for event in _events(task, night))
+    (folder / "events.jsonl").write_text("".join(json.dumps(event) + "\n" for event in events))
+    load_events([folder / "events.jsonl"], {"warehouse://retail": ""}, destination, workers)
+
+
+def _events(task: dict[str, Any], night: datetime) -> Iterator[dict[str, Any]]:
+    def run_id(name: str) -> dict[str, str]:
+        return {"runId": str(uuid.uuid5(uuid.NAMESPACE_OID, f"{name} {night}"))}
+
+    facets = {"ownership": {"owners": [{"name": task["owner"]}]}} | (
+        {"sql": {"query": task["sql"]}} if "sql" in task else {}
+    )
+    event = {
+        "job": {"namespace": _DAG["namespace"], "name": f"{_DAG['name']}.{task['task']}", "facets": facets},
+        "run": run_id(task["task"]) | {"facets": {"parent": {"job": _DAG, "run": run_id("dag")}}},
+    }
+    yield event | {"eventType": "START", "eventTime": f"{night}Z", "inputs": task["inputs"]}
+    yield event | {
+        "eventType": "COMPLETE",
+        "eventTime": f"{night + timedelta(minutes=20)}Z",
+        "outputs": task["outputs"],
+    }
