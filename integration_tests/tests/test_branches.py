@@ -111,7 +111,7 @@ def test_a_harmless_edit_reports_nothing(shop, edits):
     report = shop.diff("--fail-on", "low")
     assert (report["impacts"], report["notify"], report["exit"]) == ([], [], 0)
     assert [each["change"] for each in report["changes"]] == ["drop"] * (STG_LINES in edits)
-    assert set(shop.build().values()) <= {"success", "pass"}
+    assert set(shop.build().values()) <= {"success", "pass", "no-op"}
     assert {name for name, rows in shop.tables().items() if rows != shop.contents[name]} <= {"stg_order_lines"}
 
 

@@ -90,13 +90,13 @@ SILENT = {
     "a redefined filter column": {STG_ORDERS: [("    status,", "    replace(status, 'cancelled', 'void') as status,")]},
     "a new filter": {STG_CUSTOMERS: [("'customers') }}", "'customers') }} where id > 3")]},
     "a left join made inner": {ORDERS: [("left join", "inner join")]},
-    "another grain": {DAILY: [("group by ordered_on, region", "group by ordered_on, region, order_id % 2, country")]},
+    "another grain": {DAILY: [("    ordered_on,", "    max(ordered_on) as ordered_on,"), ("by ordered_on, ", "by ")]},
     "the other side of a self-join": {"models/reports/rpt_order_pairs.sql": [("later.discount", "earlier.discount")]},
     "a changed macro": {"macros/vat.sql": [("1.2", "1.25")]},
     "a changed var": {"dbt_project.yml": [("least_revenue: 10", "least_revenue: 100")]},
     "a change inside an ephemeral": {TOTALS: [("sum(line_amount)", "max(line_amount)")]},
     "a new column behind `*`": {STG_CUSTOMERS: [("country,", "country, length(full_name) as name_length,")]},
-    "a changed seed": {"seeds/raw_stores.csv": [("North", "Northern")]},
+    "a changed seed": {"seeds/raw_stores.csv": [("north", "northern")]},
 }
 
 RETYPING = {

@@ -89,7 +89,7 @@ class Definitions:
             items = args.pop("expressions", [])
             parts = [self._source(args.pop("from_").this) if "from_" in args else "nothing"]
             parts += self._tokens(item for item in items if _changes_rows(item, query))
-            parts += ["aggregate"] * ("group" not in args and any(each.is_aggregate for each in self._fields(query)))
+            parts += ["aggregate"] * ("group" not in args and any(_aggregates(query, f) for f in self._fields(query)))
         elif type(query) is exp.Subquery:
             parts = [self._shape(args.pop("this"), is_outermost)]
         else:
@@ -184,6 +184,10 @@ def _definition(column: Field) -> exp.Expr | None:
         seen.update(fresh)
         pending += fresh
     return None
+
+
+def _aggregates(select: exp.Expr, column: Field) -> bool:
+    return column.is_aggregate and column.definition is not None and column.definition.parent_select is select
 
 
 def _changes_rows(item: exp.Expr, select: exp.Expr) -> bool:

@@ -105,7 +105,8 @@ def _add_owners(facets: Json, body: Json) -> None:
 
 def _dataset(dataset: Json, role: str) -> Json:
     body: Json = {"name": _named(dataset), "role": role}
-    facets = dataset.get("facets")
+    # The Python client's third positional argument is outputFacets, so facets land there by mistake.
+    facets = {**(dataset.get("outputFacets") or {}), **(dataset.get("facets") or {})}
     if not facets:
         return body
     if schema := _facet(facets, "schema", body, "schema"):
@@ -129,7 +130,7 @@ def _column_lineage(facet: Json) -> Json:
     for name, field in (facet.get("fields") or {}).items():
         uses += _uses(name, field.get("inputFields") or (), field.get("transformationType") == "IDENTITY")
     # A producer that reports no indirect use may not look for any.
-    return {"uses": uses, "is_whole": facet.get("dataset") is not None or any(use[3] != "value" for use in uses)}
+    return {"uses": uses, "is_whole": any(use[3] != "value" for use in uses)}
 
 
 def _lineage(facet: Json) -> Json:

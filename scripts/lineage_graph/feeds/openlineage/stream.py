@@ -9,7 +9,7 @@ import sys
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -17,6 +17,7 @@ from lineage_graph.errors import LineageError
 from lineage_graph.feeds.text_files import encoding_of
 
 MAX_EVENT_CHARACTERS = 10_000_000
+_READ_BYTES = 2**20
 _TOO_LONG = f"it is longer than the limit of {MAX_EVENT_CHARACTERS:,} characters"
 _BETWEEN = re.compile(r"[\s,\[\]\ufeff\0\x1a\x1e]*")
 _FIRST_KEY = re.compile(r'\{\s*"\w+"')
@@ -49,14 +50,14 @@ def read_pieces(path: Path) -> Iterator[Piece]:
     name = "standard input" if str(path) == "-" else str(path)
     try:
         with open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else path.open("rb") as file:
-            stream = io.BufferedReader(gzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == b"\x1f\x8b" else file
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
             yield from _Splitter(name, stream).pieces()
     except OSError as error:
         yield Piece(name, 1, "", fault=f"the file cannot be read: {error.strerror or error}")
 
 
 class _Splitter:
-    def __init__(self, name: str, stream: IO[bytes]) -> None:
+    def __init__(self, name: str, stream: io.BufferedIOBase) -> None:
         self._name, self._stream = name, stream
         self._decode: Any = None
         self._text, self._at, self._line, self._counted = "", 0, 1, 0
@@ -84,7 +85,7 @@ class _Splitter:
         parts, size = [self._text[start:]], 0
         while size < 2 * MAX_EVENT_CHARACTERS and not self._is_all_read:
             try:
-                data = self._stream.read1(2**20)  # type: ignore[attr-defined]
+                data = self._stream.read1(_READ_BYTES)
             except (EOFError, zlib.error, gzip.BadGzipFile):
                 data, self._cut_short = b"", True
             self._decode = self._decode or codecs.getincrementaldecoder(encoding_of(data))("replace").decode
@@ -112,7 +113,11 @@ class _Splitter:
             fault = "it nests deeper than the limit of 900 levels"
         except ValueError as error:
             is_long = (following if following >= 0 else len(text)) - start > MAX_EVENT_CHARACTERS
-            fault = _TOO_LONG if is_long else f"it is cut short or is not JSON ({getattr(error, 'msg', error)})"
+            fault = (
+                _TOO_LONG
+                if is_long
+                else f"it is cut short or is not JSON ({str(getattr(error, 'msg', error)).split(' starting')[0]})"
+            )
         else:
             self._at = start + length if is_bounded else length
             return Piece(
@@ -127,7 +132,7 @@ class _Splitter:
         sibling = rf"|(?<=\}})\s*,\s*(?={re.escape(key[0])})" if key else ""
         pattern = re.compile(f"(?={re.escape(opening)}){sibling}")
         while not (found := pattern.search(self._text, self._at + 1)) and not self._is_all_read:
-            self._at = max(self._at, len(self._text) - 1000)
+            self._at = max(self._at, len(self._text) - MAX_EVENT_CHARACTERS // 2)
             self._fill()
         self._at = found.end() if found else len(self._text)
 

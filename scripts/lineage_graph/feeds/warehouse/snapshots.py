@@ -7,9 +7,8 @@ from typing import Any
 
 from lineage_graph.feeds.sql_files.assets import Asset
 from lineage_graph.feeds.sql_files.lineage import Lineage
-from lineage_graph.feeds.warehouse.catalog import id_parts
 from lineage_graph.hashing import content_hash
-from lineage_graph.names import unquote
+from lineage_graph.names import id_parts, unquote
 from lineage_graph.warehouse.raw import Raw, Row, as_row
 from lineage_graph.warehouse.sets import hashed_set
 
