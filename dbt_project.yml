@@ -11,5 +11,6 @@ models:
     +tags: [lineage]
     # Tables and views that leave the graph alone in a run which does not own it: see macros/build/.
     +materialized: lineage_table
+    +persist_docs: {relation: true, columns: true}
     staging:
       +materialized: lineage_view

@@ -1,14 +1,16 @@
 """The demo project as a host: `dbt run` alone first, then with its artifacts loaded."""
 
+import re
 from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
 
 from harness.host import Host, verdicts
-from harness.warehouse import BUILD_TIMES
+from harness.warehouse import BUILD_TIMES, PUBLIC
 from lineage_graph.analysis.workers import Workers
 from lineage_graph.demo.outside_dbt import load_other_feeds
+from lineage_graph.package import PACKAGE_DIR
 
 RAW = ("sets", "resources", "owners", "edges", "entries")
 # Each engine has its own types and SQL, and each build its own clock.
@@ -27,7 +29,7 @@ OWN_TO_A_BUILD = (
 )
 
 
-def build(warehouse):
+def build(warehouse, with_data_tests=False):
     host, seen = Host(warehouse), SimpleNamespace()
     host.dbt("seed")
     host.dbt("run")
@@ -40,7 +42,8 @@ def build(warehouse):
     with Workers(1) as workers:
         load_other_feeds(host.folder, warehouse.destination, workers)
     seen.stored = raw_counts(warehouse)
-    host.dbt("build", "--select", "package:lineage_graph")  # with its data tests
+    # The package's 200 data tests are slow on the emulator, where its rows are compared with DuckDB's instead.
+    seen.log = host.dbt("build" if with_data_tests else "run", "--select", "package:lineage_graph").log
     seen.loaded, seen.host = warehouse.public(), host
     return seen
 
@@ -60,8 +63,8 @@ def declared(public):
 
 
 @pytest.fixture(scope="module")
-def retail(new_warehouse):
-    return build(new_warehouse())
+def retail(new_warehouse, server):
+    return build(new_warehouse(), with_data_tests=server["type"] != "snowflake")
 
 
 def test_dbt_run_alone_gives_table_impact(retail):
@@ -187,6 +190,50 @@ def test_a_late_dag_misses_the_deadlines_that_it_cannot_make(retail, delay, verd
     said = verdicts(retail.host.impact("shop_nightly", change="timing", delay=delay))
     assert (said["revenue_dashboard"], said["fct_orders"], said["stores.csv"]) == (verdict, "late", "late")
     assert "rpt_product_sales" not in said
+
+
+def documented_answers(engine, schema):
+    queries = re.findall(r"```sql\n(.*?)```", (PACKAGE_DIR / "docs/queries.md").read_text(), re.DOTALL)
+    return [engine.rows(query.replace("from lineage_", f"from {schema}.lineage_")) for query in queries]
+
+
+def test_the_documented_queries(retail):
+    warehouse = retail.host.warehouse
+    with warehouse.connect() as engine:
+        radius, column, origin, owner, unused, changed, hubs, gaps = documented_answers(engine, warehouse.graph_schema)
+    assert "fct_orders > orders_enriched > rpt_daily_revenue > revenue_dashboard" in [row[-1] for row in radius]
+    assert [column[0][:2], origin[0][:2], owner[0][:1]] == [
+        ("customer_lifetime_value", "breaks"),
+        ("customer_lifetime_value.lifetime_value", 1),
+        ("Sample Finance Analyst",),
+    ]
+    assert {row[0] for row in unused} >= {"product_prices", "rpt_large_orders"}
+    assert ("added" in {row[1] for row in changed}, hubs[0][0]) == (True, "dim_customers")
+    assert gaps[0][:2] == ("Finance planning tool", "unmapped_system")
+
+
+@pytest.mark.engines("postgres")
+def test_a_reader_needs_only_the_public_relations_and_sees_their_descriptions(retail):
+    schema, reader = retail.host.warehouse.graph_schema, f"{retail.host.warehouse.schema}_reader"
+    with retail.host.warehouse.connect() as engine:
+        engine.execute(f"create role {reader}; grant usage on schema {schema} to {reader}")
+        engine.execute(
+            f"grant select on {', '.join(f'{schema}.{name}' for name in PUBLIC)} to {reader}; set role {reader}"
+        )
+        assert all(documented_answers(engine, schema))
+        for name, columns in PUBLIC.items():
+            query = f"select count(*) from pg_description where objoid = '{schema}.{name}'::regclass"
+            assert engine.rows(query) == [(len(columns) + 1,)]
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_run_with_nothing_new_keeps_the_closures(retail):
+    assert retail.log.count("kept: the graph has not changed") == 0
+    assert retail.host.dbt("run", "--select", "tag:lineage").log.count("kept: the graph has not changed") == 6
+    assert (
+        retail.host.warehouse.public(names=["lineage_column_impact"])["lineage_column_impact"]
+        == retail.loaded["lineage_column_impact"]
+    )
 
 
 @pytest.mark.engines("postgres", "snowflake")

@@ -12,6 +12,7 @@
     {% do lineage_graph.create_if_missing(lineage_graph.ledger(), [
         {'name': 'model_name', 'data_type': 'varchar'},
         {'name': 'loads_covered', 'data_type': 'integer'},
+        {'name': 'checksum', 'data_type': 'varchar'},
     ]) %}
 {% endmacro %}
 
@@ -38,15 +39,19 @@
 
 
 {# If another run rebuilt a parent meanwhile, this model covers no known set of loads. #}
-{% macro stamp(relation, is_first, covered_before) %}
+{% macro stamp(relation, is_first, covered_before, checksum) %}
     {% set is_sound = not is_first and covered_before is not none and covered_before == lineage_graph.loads_covered_by_parents() %}
-    {% do lineage_graph.execute_sql('delete from ' ~ lineage_graph.ledger() ~ " where model_name = '" ~ model.name ~ "'") %}
     {% call statement('lineage_stamp') %}
-        insert into {{ lineage_graph.ledger() }} (model_name, loads_covered)
+        insert into {{ lineage_graph.ledger() }} (model_name, loads_covered, checksum)
         {% if is_first %}
-            select '{{ model.name }}', count(*) from {{ relation }}
+            select '{{ model.name }}', count(*), null from {{ relation }}
         {% else %}
-            values ('{{ model.name }}', {{ covered_before if is_sound else 'null' }})
+            values ('{{ model.name }}', {{ covered_before if is_sound else 'null' }}, {{ "'" ~ checksum ~ "'" if checksum and is_sound else 'null' }})
         {% endif %}
     {% endcall %}
+{% endmacro %}
+
+
+{% macro unstamp() %}
+    {% do lineage_graph.execute_sql('delete from ' ~ lineage_graph.ledger() ~ " where model_name = '" ~ model.name ~ "'") %}
 {% endmacro %}

@@ -36,13 +36,17 @@
     {% do run_hooks(pre_hooks, inside_transaction=true) %}
     {% do lineage_graph.create_ledger() %}
     {% set covered = none if is_first else lineage_graph.loads_covered_by_parents() %}
-    {% set indexes, closure = model.config.meta.get('lineage_indexes', []), model.config.meta.get('lineage_closure') %}
-    {% if closure %}
-        {% do lineage_graph.build_closure(closure, relation, query, indexes) %}
+    {% set meta = model.config.meta %}
+    {% set checksum, is_current = lineage_graph.reuse_of(relation, query) if meta.lineage_is_reusable else (none, false) %}
+    {% do lineage_graph.unstamp() %}
+    {% if is_current %}
+        {% call noop_statement('main', 'kept: the graph has not changed') %}{{ query }}{% endcall %}
+    {% elif meta.lineage_closure %}
+        {% do lineage_graph.build_closure(meta.lineage_closure, relation, query, meta.lineage_indexes) %}
     {% else %}
-        {% do lineage_graph.replace_relation(relation, query, indexes) %}
+        {% do lineage_graph.replace_relation(relation, query, meta.get('lineage_indexes', [])) %}
     {% endif %}
-    {% do lineage_graph.stamp(relation, is_first, covered) %}
+    {% do lineage_graph.stamp(relation, is_first, covered, lineage_graph.checksum_of_shape(relation) if model.name == 'lineage_links' else checksum) %}
     {% do apply_grants(relation, config.get('grants'), should_revoke=false) %}
     {% do persist_docs(relation, model) %}
     {% do run_hooks(post_hooks, inside_transaction=true) %}

@@ -1,6 +1,6 @@
 {# The body of a closure model. Built level by level, it is only the first level: build_closure() adds the rest. #}
 {% macro stored_closure(closure, links) %}
-    {{ config(meta={'lineage_closure': closure, 'lineage_indexes': ['root_key, node_key', 'node_key']}) }}
+    {{ config(meta={'lineage_closure': closure, 'lineage_is_reusable': true, 'lineage_indexes': ['root_key, node_key', 'node_key']}) }}
     with edges as ({{ lineage_graph.closure_edges(closure, links) }})
 
     {% if lineage_graph.goes_by_levels() %}

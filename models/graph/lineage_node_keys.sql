@@ -1,5 +1,5 @@
 -- One row per current node, with its integer key.
-{{ config(meta={'lineage_indexes': ['node_key', 'node_id', 'asset_key']}) }}
+{{ config(meta={'lineage_indexes': ['node_key', 'node_id', 'asset_key', 'full_name']}) }}
 
 with nodes as (
     select * from {{ ref('lineage_nodes_history') }}

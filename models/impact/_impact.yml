@@ -43,6 +43,14 @@ models:
         description: The asset before this one on the route.
         data_type: varchar
         data_tests: [not_null]
+      - name: previous_name
+        description: Its name.
+        data_type: varchar
+        data_tests: [not_null]
+      - name: route
+        description: The names along one shortest route.
+        data_type: varchar
+        data_tests: [not_null]
       - name: evidence
         description: The weakest evidence on the route.
         data_type: varchar
@@ -150,6 +158,14 @@ models:
         data_tests: [not_null]
       - name: previous_node_id
         description: The column before this one on the route.
+        data_type: varchar
+        data_tests: [not_null]
+      - name: previous_name
+        description: Its name.
+        data_type: varchar
+        data_tests: [not_null]
+      - name: route
+        description: The names at the two ends of one shortest route. previous_name leads along the rest.
         data_type: varchar
         data_tests: [not_null]
       - name: evidence

@@ -1,6 +1,6 @@
 -- One row per column and asset it affects, by integer keys.
 -- A code is verdict * 1000000 + hops * 4 + weakness, so its minimum is the strongest verdict by its best route.
-{{ config(meta={'lineage_indexes': ['root_key', 'asset_key']}) }}
+{{ config(meta={'lineage_is_reusable': true, 'lineage_indexes': ['root_key', 'asset_key']}) }}
 
 with effects as ({{ lineage_graph.spread(ref('lineage_column_hits'), ref('lineage_asset_closure')) }})
 

@@ -1,5 +1,5 @@
 -- One row per column, asset that a change to it hits directly, and verdict.
-{{ config(meta={'lineage_indexes': ['root_key']}) }}
+{{ config(meta={'lineage_is_reusable': true, 'lineage_indexes': ['root_key']}) }}
 
 with on_drop as (
     {{ lineage_graph.drop_hits(

@@ -8,6 +8,12 @@ select
     node.full_name as name,
     closure.hops,
     previous_node.node_id as previous_node_id,
+    previous_node.full_name as previous_name,
+    -- There are too many pairs to store whole routes.
+    root_node.full_name
+    || case when closure.hops > 2 then ' > ...' else '' end
+    || case when closure.hops > 1 then ' > ' || previous_node.full_name else '' end
+    || ' > ' || node.full_name as route,
     {{ lineage_graph.evidence_of('closure.weakness') }} as evidence
 from {{ ref('lineage_value_closure') }} as closure
 inner join {{ ref('lineage_node_keys') }} as root_node on closure.root_key = root_node.node_key

@@ -11,10 +11,12 @@ select
     asset.node_type,
     closure.hops,
     previous_asset.node_id as previous_node_id,
+    previous_asset.full_name as previous_name,
+    closure.route,
     {{ lineage_graph.evidence_of('closure.weakness') }} as evidence,
     asset.criticality,
     asset.owner
-from {{ ref('lineage_asset_closure') }} as closure
+from {{ ref('lineage_asset_routes') }} as closure
 inner join {{ ref('lineage_assets') }} as root_asset on closure.root_key = root_asset.node_key
 inner join {{ ref('lineage_assets') }} as asset on closure.node_key = asset.node_key
 inner join {{ ref('lineage_assets') }} as previous_asset on closure.previous_key = previous_asset.node_key

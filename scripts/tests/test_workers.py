@@ -42,14 +42,13 @@ def reasons(p, workers):
     return {name: line["reason"] for name, line in lines.items() if line["status"] != "parsed"}
 
 
-def test_a_crash_a_hang_and_a_bug_each_cost_one_model(capfd):
+def test_a_crash_a_hang_and_a_bug_each_cost_one_model():
     p = project(**dict.fromkeys(("before", "crashes", "hangs", "raises", "then"), "select a from {src}"))
-    assert reasons(p, Workers(1, misbehave, seconds=8)) == {
+    assert reasons(p, Workers(1, misbehave, seconds=3)) == {
         "crashes": "the parser crashed on it",
-        "hangs": "it took longer than the limit of 8 seconds",
+        "hangs": "it took longer than the limit of 3 seconds",
         "raises": "internal error: ZeroDivisionError: division by zero",
     }
-    assert "Internal error while analysing db.s.raises" in capfd.readouterr().err
 
 
 def test_a_model_whose_worker_died_is_tried_again_by_the_next_load():

@@ -36,11 +36,19 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _context() -> Any:
+    """Forking is quickest, but safe only on Linux and before any thread starts."""
+    if sys.platform != "linux":
+        return multiprocessing.get_context("spawn")
+    if len(os.listdir("/proc/self/task")) == 1:
+        return multiprocessing.get_context("fork")
+    multiprocessing.set_forkserver_preload(["lineage_graph.analysis.analyse", __name__])
+    return multiprocessing.get_context("forkserver")
+
+
 class _Worker:
     def __init__(self, analyser: Analyser) -> None:
-        # Forking is quicker, but safe only on Linux and before any thread starts.
-        can_fork = sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
-        context = multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
+        context = _context()
         self.pipe, theirs = context.Pipe()
         self.progress = context.RawArray("d", 3)  # which of its jobs it is on, since when, and whether it started
         self.process = context.Process(target=_serve, args=(theirs, self.pipe, analyser, self.progress), daemon=True)
