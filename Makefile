@@ -8,7 +8,7 @@ unexport PYTHONDONTWRITEBYTECODE
 export DO_NOT_TRACK := 1
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: install demo test test-postgres test-snowflake test-snowflake-account test-dbt-versions lint bench lock clean
+.PHONY: install demo test test-postgres test-snowflake test-snowflake-account test-dbt-versions test-install lint bench lock clean
 
 install: .venv/.installed
 
@@ -31,15 +31,20 @@ test-snowflake-account: install
 test-dbt-versions: install .venv-dbt-1.10/.installed .venv-dbt-1.12/.installed
 	$(PYTEST) integration_tests/tests/test_dbt_versions.py --dbt .venv-dbt-1.10/bin/dbt --dbt .venv-dbt-1.12/bin/dbt
 
+test-install: install
+	$(PYTEST) integration_tests/tests/test_install.py -m install
+
 lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint models
 
-# ARTIFACTS is a dbt target folder. Without it, a made-up project of 1,000 models is used.
+# See docs/figures.md. With ARTIFACTS, a dbt target folder, it times only the parsing of that.
+bench: export PYTHONPATH := scripts/tests:integration_tests/tests
 bench: install
-	PYTHONPATH=scripts/tests $(BIN)/python benchmarks/parse_speed.py $(ARTIFACTS)
+	$(BIN)/python benchmarks/parse_speed.py $(ARTIFACTS)
+	$(if $(ARTIFACTS),,for name in scale gate history events; do $(BIN)/python benchmarks/$$name.py || exit; done)
 
 .venv/.installed: requirements/dev.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -7,7 +7,19 @@ import duckdb
 import jsonschema
 import pytest
 
-from harness.branches import BREAKING, EXTRAS, HARMLESS, ORDERS, PAYMENTS, RETYPING, SILENT, STG_LINES
+from harness.branches import (
+    BREAKING,
+    EXTRAS,
+    HARMLESS,
+    ORDERS,
+    PAYMENTS,
+    RETYPING,
+    SILENT,
+    STG_CUSTOMERS,
+    STG_LINES,
+    STG_STORES,
+    WORTH,
+)
 from harness.host import Host, verdicts
 from harness.warehouse import REPORT_SCHEMA, lineage
 
@@ -29,6 +41,7 @@ class Shop(Host):
             self.dbt(*command)
         assert lineage("refresh", self.target, "--seeds", self.folder / "seeds/lineage", *self.graph).code == 0
         shutil.copy(self.database, self.saved)
+        self.deferred = ["--defer", "--state", str(shutil.copytree(self.target, warehouse.folder / "state"))]
         self.contents = self.tables()
         with duckdb.connect(self.graph[1], read_only=True) as graph:
             query = "select name, person from main_lineage.lineage_owners where status not in ('left', 'team')"
@@ -52,8 +65,8 @@ class Shop(Host):
         self.originals = {}
         shutil.copy(self.saved, self.database)
 
-    def diff(self, *options):
-        self.dbt("compile", "--target", "dev", "--target-path", "branch")
+    def diff(self, *options, defer=True):
+        self.dbt("compile", "--target", "dev", "--target-path", "branch", *self.deferred * defer)
         outcome = lineage("diff", self.folder / "branch", "--format", "json", *self.graph, *options)
         assert outcome.out, outcome.err
         jsonschema.validate(report := json.loads(outcome.out), REPORT_SCHEMA)
@@ -108,7 +121,7 @@ def assert_owners_are_exact(shop, report):
 @pytest.mark.parametrize("edits", HARMLESS.values(), ids=HARMLESS)
 def test_a_harmless_edit_reports_nothing(shop, edits):
     shop.edit(edits)
-    report = shop.diff("--fail-on", "low")
+    report = shop.diff("--fail-on", "low", defer=len(edits) == 1)
     assert (report["impacts"], report["notify"], report["exit"]) == ([], [], 0)
     assert [each["change"] for each in report["changes"]] == ["drop"] * (STG_LINES in edits)
     assert set(shop.build().values()) <= {"success", "pass", "no-op"}
@@ -159,6 +172,17 @@ def test_a_count_dashboard_hears_that_its_filter_column_was_redefined(shop):
     assert [(each["name"], each["change"]) for each in report["changes"]] == [("stg_orders.status", "logic")]
     assert verdicts(report)["revenue_dashboard"] == "rows_change"
     assert "merchandising_dashboard" not in verdicts(report)
+
+
+def test_what_is_accepted_hides_nothing_that_comes_another_way(shop):
+    shop.edit({WORTH: [("0) as lifetime_value", "nothing) as lifetime_value")], STG_CUSTOMERS: [("lower(", "upper(")]})
+    gate = shop.diff("--fail-on", "may_change", "--accept", "customer_lifetime_value")["gate"]
+    assert ("crm_sync" in gate["hits"], "customer_lifetime_value" in gate["accepted"]) == (True, True)
+
+
+def test_a_new_order_of_columns_may_break_a_union_by_position(shop):
+    shop.edit({STG_STORES: [("id as store_id,\n    store_name,", "store_name, id as store_id,")]})
+    assert verdicts(shop.diff()) == {"rpt_all_stores": "may_break"}
 
 
 def test_a_removed_or_moved_model_breaks_what_is_outside_dbt_but_not_its_refs(shop):

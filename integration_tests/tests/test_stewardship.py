@@ -135,11 +135,11 @@ def test_init_and_seeds_through_dbt(warehouse):
     assert "is left out until you run `dbt seed`" in host.dbt("run").log
 
     saved = "\ufeffAsset, Person ,E-mail,Status,Checked on,Note\r\n\r\n"
-    saved += " B ,Sample,S@example.com, Confirmed,14 Dec 2099,x\r\n,,,,,\r\n"
+    saved += " B ,Sample,S@example.com, Confirmed,14 Dec 2999,x\r\n,,,,,\r\n"
     owners.write_bytes(saved.encode())
     assert "Wrote" not in lineage("init", host.folder).err
     host.dbt("build", "--exclude", "resource_type:test")
-    assert [(each["email"], each["status"]) for each in host.impact("a")["notify"]] == [("s@example.com", "confirmed")]
+    assert [(each["email"], each["status"]) for each in host.impact("a")["notify"]] == [("s@example.com", "unchecked")]
     warehouse.run("load", "--seeds", owners.parent)
     assert warehouse.rows("select count(distinct entries_hash) from {g}.lineage_raw_loads where scope = 'owners'") == [
         (1,)

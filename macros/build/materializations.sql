@@ -48,7 +48,7 @@
     {% endif %}
     {% do lineage_graph.stamp(relation, is_first, covered, lineage_graph.checksum_of_shape(relation) if model.name == 'lineage_links' else checksum) %}
     {% do apply_grants(relation, config.get('grants'), should_revoke=false) %}
-    {% do persist_docs(relation, model) %}
+    {% do persist_docs(relation, model, for_columns=type == 'table' or target.type != 'snowflake') %}
     {% do run_hooks(post_hooks, inside_transaction=true) %}
     {% do adapter.commit() %}
     {% do run_hooks(post_hooks, inside_transaction=false) %}

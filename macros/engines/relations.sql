@@ -16,8 +16,20 @@
 
 {# Derived tables need no fail-safe storage, and BI users keep their grants. #}
 {% macro snowflake__replace_relation(relation, query, indexes) %}
+    {% if relation.is_view and config.persist_column_docs() and model.columns %}
+    {# The documented way to describe a view's columns is to do so as it is made. #}
+    create or replace view {{ relation }} (
+        {%- for column in model.columns.values() %}
+        {{ column.name }} comment {{ lineage_graph.text_literal(column.description) }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    ) copy grants as
+    select {{ model.columns | join(', ') }} from (
+    {{ query }}
+    ) as described
+    {% else %}
     create or replace {{ 'transient table' if relation.is_table else 'view' }} {{ relation }} copy grants as
     {{ query }}
+    {% endif %}
 {% endmacro %}
 
 {# Postgres has no `or replace` for tables, and is the one engine that needs indexes and statistics. #}

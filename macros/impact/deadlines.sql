@@ -4,7 +4,7 @@
     Returns the assets for which no run is recorded.
 #}
 {% macro mark_missed_deadlines(rows, changes, tables) %}
-    {% set late = rows | rejectattr('late_by', 'in', [none]) | selectattr('node_key') | list %}
+    {% set late = rows | selectattr('node_key') | rejectattr('late_by', 'none') | list %}
     {% set due = late | selectattr('ready_by') | list %}
     {% set delayed = (late + changes | selectattr('effect', 'eq', 'timing') | list) | map(attribute='node_key') | list %}
     {% set runs = {} %}

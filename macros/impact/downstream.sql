@@ -7,7 +7,18 @@
 
         hits as ({{ lineage_graph.proposed_hits('direct_hits', changes, tables) if tables.proposal else 'select * from direct_hits' }}),
 
-        effects as ({{ lineage_graph.spread('hits', tables.asset_closure, ['change_key', 'column_closure']) }}),
+        unaccepted as (
+            select hits.*
+            from hits
+            {% if tables.accepted %}
+            inner join {{ tables.node_keys }} as origin on hits.origin_key = origin.node_key
+            where {% for name in ['full_name', 'node_id', 'unique_id'] %}
+                not {{ lineage_graph.is_among("lower(coalesce(origin." ~ name ~ ", ''))", tables.accepted) }} {{ 'and' if not loop.last }}
+            {% endfor %}
+            {% endif %}
+        ),
+
+        effects as ({{ lineage_graph.spread('unaccepted', tables.asset_closure, ['change_key', 'column_closure']) }}),
 
         ranked as (
             select
@@ -51,7 +62,6 @@
             via.full_name as via_name,
             origin.full_name as origin_name,
             origin.node_id as origin_id,
-            origin.unique_id as origin_unique_id,
             chosen.closure,
             uses.need,
             uses.row_use,

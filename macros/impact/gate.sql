@@ -21,25 +21,34 @@
 
 
 {# It fails closed: a graph that may be behind the truth never passes. Depth hides nothing from it. #}
-{% macro gate(request, rows, feeds, undated, tables) %}
-    {% set accept = request.accept | map('lower') | list %}
-    {% set hits, accepted = [], [] %}
-    {% for row in rows %}
-        {% for rule in request.fail_on if row.criticality in rule.grades and (row.is_blocked or row.verdict in rule.verdicts) %}
-            {# To accept a break is to accept what it blocks. #}
-            {% set names = [row.full_name, row.node_id, row.unique_id, row.origin_name, row.origin_id, row.origin_unique_id] %}
-            {% set is_accepted = accept and names | select | map('lower') | select('in', accept) | list %}
-            {% do (accepted if is_accepted else hits).extend([row.full_name] if loop.first else []) %}
-        {% endfor %}
-    {% endfor %}
+{% macro gate(request, changes, rows, feeds, undated, tables) %}
+    {% set met, accept = lineage_graph.gate_hits(request, rows, []), request.accept | map('lower') | list %}
+    {% set hits = met %}
+    {# What an accepted asset passes on is accepted too, but it may hide a weaker verdict that comes another way. #}
+    {% if met and accept %}
+        {% set others = lineage_graph.affected_rows(changes, dict(tables, accepted=accept)) %}
+        {% do lineage_graph.mark_missed_deadlines(others, changes, tables) %}
+        {% set hits = lineage_graph.gate_hits(request, others, accept) %}
+    {% endif %}
     {% set doubt = lineage_graph.gate_doubt(request, feeds, undated, tables) %}
     {{ return({
         'fail_on': request.fail_on | map(attribute='text') | join(', '),
         'status': 'failed' if hits else 'no_answer' if doubt else 'passed',
         'reason': 'the change hits ' ~ lineage_graph.first_few(hits) if hits else doubt,
         'hits': hits,
-        'accepted': accepted,
+        'accepted': met | reject('in', dict.fromkeys(hits)) | list,
     }) }}
+{% endmacro %}
+
+
+{% macro gate_hits(request, rows, accept) %}
+    {% set hits = [] %}
+    {% for row in rows if not (accept and [row.full_name, row.node_id, row.unique_id] | select | map('lower') | select('in', accept) | list) %}
+        {% for rule in request.fail_on if row.criticality in rule.grades and (row.is_blocked or row.verdict in rule.verdicts) %}
+            {% do hits.extend([row.full_name] if loop.first else []) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(hits) }}
 {% endmacro %}
 
 

@@ -31,7 +31,7 @@
         'retest': [] if is_upstream or request.as_of else lineage_graph.retest(changes, rows, tables),
         'blind_spots': lineage_graph.blind_spots(changes, rows, feeds, undated, request, tables),
         'feeds': feeds,
-        'gate': lineage_graph.gate(request, rows, feeds, undated, tables) if request.fail_on else none,
+        'gate': lineage_graph.gate(request, changes, rows, feeds, undated, tables) if request.fail_on else none,
     }) }}
 {% endmacro %}
 

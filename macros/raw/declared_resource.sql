@@ -87,8 +87,9 @@
 {# Where its config puts it, before any target has a say. #}
 {% macro placement(node) %}
     {% set config = node.get('unrendered_config') or {} %}
-    {{ return(node.get('identifier') or '' if node.resource_type == 'source'
-        else (config.get('database') or '') ~ '/' ~ (config.get('schema') or '') ~ '/' ~ (config.get('alias') or '')) }}
+    {% set parts = [node.get('unrendered_database'), node.get('unrendered_schema'), node.get('identifier')] if node.resource_type == 'source'
+        else [config.get('database'), config.get('schema'), config.get('alias')] %}
+    {{ return(parts | map('default', '', true) | join('/')) }}
 {% endmacro %}
 
 
@@ -98,7 +99,7 @@
     {% set settings, definitions, contract, elements = [], [], [], [] %}
     {% for key in 'materialized unique_key on_schema_change where strategy updated_at check_cols hard_deletes cluster_by
         partition_by indexes sort dist liquid_clustered_by merge_update_columns incremental_predicates incremental_strategy
-        event_time'.split() %}
+        event_time sql_header column_types'.split() %}
         {% do settings.append(config.get(key) or none) %}
     {% endfor %}
     {% for key in ['type_params', 'filter', 'query_params'] %}

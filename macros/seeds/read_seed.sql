@@ -1,12 +1,14 @@
 {# A seed's entries, in an order of their own. `rows` are pairs of a row number and its cells. #}
 {% macro read_seed(seed, file, headers, rows) %}
     {% set columns = lineage_graph.seed_columns(seed, file, headers) %}
+    {% set placeholders = ['-', '?', '??', '???', 'n/a', 'tbd', 'tbc', 'todo', 'none', 'null', 'nobody', 'unknown', '#n/a'] %}
     {% set tidy_rows, orders = [], [] %}
     {% for number, cells in rows %}
         {% set texts = {} %}
         {% for header, column in columns.items() if column.position < cells | length and cells[column.position] is not none %}
             {% set text = (cells[column.position] | string).replace('\u200b', '').split() | join(' ') %}
-            {% do texts.update({header: text[:4000]} if text else {}) %}
+            {% set is_blank = not text or (not column.is_needed and not column.choices and text | lower in placeholders) %}
+            {% do texts.update({} if is_blank else {header: text[:4000]}) %}
             {% set readings = lineage_graph.date_readings(text) if text and column.field == 'dated_on' else {} %}
             {% do orders.extend(readings.keys() if readings | length == 1 and 'ymd' not in readings else []) %}
         {% endfor %}

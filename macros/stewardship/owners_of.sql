@@ -44,10 +44,12 @@
             coalesce(named.role, case when sources.node_id is null then 'owner' else 'operator' end) as role,
             case
                 when known.has_left = 1 then 'left'
-                when named.person is null or {{ lineage_graph.is_team('named.person', 'known.spelling is null', entries) }} then 'team'
+                when named.person is null or {{ lineage_graph.is_team('named.person', 'known.email is null', entries) }} then 'team'
                 when named.status = 'guessed' then 'guessed'
                 when {{ lineage_graph.days_after('named.checked_on', lineage_graph.whole_number('lineage_owner_check_days', 365)) }}
                     < {{ lineage_graph.timestamp_literal(moment or lineage_graph.utc_now()[:10]) }} then 'unchecked'
+                when named.checked_on > {{ lineage_graph.days_after(lineage_graph.timestamp_literal(moment or lineage_graph.utc_now()[:10]), 2) }}
+                    then 'unchecked'
                 else coalesce(named.status, 'declared')
             end as status,
             named.checked_on,
@@ -118,7 +120,7 @@
 {% endmacro %}
 
 
-{# "Growth team" is a team. So is "Finance" or finance@example.com, unless the seed knows it as a person. #}
+{# "Growth team" is a team. So is "Finance" or finance@example.com, unless the seed has it as a person with an address. #}
 {% macro is_team(name, is_stranger, entries) -%}
     {%- set local_part = "substr(" ~ name ~ ", 1, position('@' in substr(" ~ name ~ ", 2) || '@'))" -%}
     {%- set words = "' ' || replace(replace(replace(replace(lower(" ~ local_part ~ "), '-', ' '), '_', ' '), ':', ' '), '@', ' ') || ' '" -%}

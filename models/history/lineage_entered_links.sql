@@ -100,11 +100,7 @@ missing as (
 ),
 
 kinds as (
-    select 'required' as edge_type, 'name' as detail
-    union all
-    select 'result' as edge_type, 'listed' as detail
-    union all
-    select 'reads' as edge_type, 'known' as detail
+    select * from (values ('required', 'name'), ('result', 'listed'), ('reads', 'known')) as listed (edge_type, detail)
 ),
 
 links as (

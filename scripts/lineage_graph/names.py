@@ -56,6 +56,8 @@ class Naming:
         return self.engine not in ("snowflake", "postgres")
 
     def part(self, text: str, quoted: bool) -> str:
+        if text.islower() and text.isidentifier() and text.isascii() and not (quoted and self.engine == "snowflake"):
+            return text
         found = self._parts.get((text, quoted))
         if found is None:
             found = self._parts[text, quoted] = self._spell(text, quoted)

@@ -28,6 +28,13 @@ EXTRAS = {
         from {{ ref('stg_orders') }} as earlier
         inner join {{ ref('stg_orders') }} as later on earlier.order_id + 1 = later.order_id
     """,
+    "models/reports/rpt_regions.sql": "select store_id, region from {{ ref('stg_stores') }}",
+    "models/reports/_regions.yml": """
+        models:
+          - name: rpt_regions
+            config: {contract: {enforced: true}}
+            columns: [{name: store_id, data_type: integer}, {name: region, data_type: varchar}]
+    """,
     "tests/refunds_have_reasons.sql": "select refund_id from {{ ref('stg_refunds') }} where reason = ''",
     "dbt_project.yml": [("vars:\n", "vars:\n  least_revenue: 10\n")],
 }
@@ -75,6 +82,9 @@ BREAKING = {
         WORTH: [("net_revenue", "net_sales")],
         DAILY: [("net_revenue", "net_sales")],
     },
+    "a CTE renamed in one place": {ORDERS: [("with orders", "with placed")]},
+    "an ungrouped column": {DAILY: [("    region,", "    region, country,")]},
+    "a type that only the contract changes": {"models/reports/_regions.yml": [("integer", "varchar")]},
     "a seed that loses a column": {"seeds/raw_stores.csv": [("store_name", "title")]},
     "a wrong column in a new subquery": {
         LARGE: [("where", "where store_id in (select o.shop_id from {{ ref('stg_orders') }} as o) and")],

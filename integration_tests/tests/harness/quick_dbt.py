@@ -19,3 +19,11 @@ def share_work_between_invocations():
 
     MacroFuzzEnvironment.compile = compile_once
     dbtClassMixin.json_schema = classmethod(cache(dbtClassMixin.json_schema.__func__))
+    validate, valid = dbtClassMixin.validate.__func__, set()
+
+    def validate_once(kind, data):
+        if (key := (kind, repr(data))) not in valid:
+            validate(kind, data)
+            valid.add(key)
+
+    dbtClassMixin.validate = classmethod(validate_once)

@@ -59,7 +59,9 @@ def _analyse_sql(job: Job, sql: str, with_definitions: bool) -> Analysis:
     analysis = Analysis(summary, columns, edges.edges, None, job.macro_hash, _shortfall(job, summary, edges))
     if definitions:
         analysis.sql_hash = spelling_free_hash(sql)
-        analysis.fingerprint = _fingerprint(job, output, definitions, edges.needs.faults)
+        analysis.fingerprint = _fingerprint(
+            job, output, definitions, [*edges.needs.faults, *definitions.grouping_faults()]
+        )
     return analysis
 
 

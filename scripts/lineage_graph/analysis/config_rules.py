@@ -14,7 +14,8 @@ from lineage_graph.names import Naming, quote
 from lineage_graph.sql.relation import ANY_COLUMN
 
 _LAYOUT_KEYS = ("cluster_by", "partition_by", "indexes", "sort", "dist", "liquid_clustered_by")
-_HOOK_KEYS = ("pre-hook", "post-hook", "pre_hook", "post_hook")
+_HOOK_KEYS = ("pre-hook", "post-hook", "pre_hook", "post_hook", "sql_header")
+_STRATEGY_KEYS = ("incremental_strategy", "incremental_predicates", "merge_update_columns", "strategy", "hard_deletes")
 
 
 class ConfigRules:
@@ -36,6 +37,11 @@ class ConfigRules:
             uses.append(Use(ANY_TABLE, possible_sql(f"{hooks} {self._macros.code(hooks)}"), "hook", "inferred"))
         is_contracted = (config.get("contract") or {}).get("enforced")
         rules = Rules(tuple(uses), tuple(documented_columns(resource, self._naming)) if is_contracted else ())
+        if is_contracted:
+            types = (str(column.get("data_type")).lower() for column in (resource.node.get("columns") or {}).values())
+            rules = rules._replace(contract_types=tuple(zip(rules.contract, types, strict=False)))
+        if config.get("materialized") in ("incremental", "snapshot"):
+            rules = rules._replace(strategy=repr([config.get(key) or None for key in _STRATEGY_KEYS]))
         if resource.kind == "snapshot":
             return _snapshot(rules, resource, self._naming)
         return self._incremental(rules, resource) if config.get("materialized") == "incremental" else rules

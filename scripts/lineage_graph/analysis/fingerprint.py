@@ -17,6 +17,7 @@ class Fingerprint(NamedTuple):
     rows: str
     columns: dict[str, tuple[str, str | None]]  # each one's logic, and its type where that is evident
     faults: list[str]
+    contract: dict[str, str]
     keys: str
     hooks: str
     branch_code: str  # its is_incremental() branches, as written
@@ -54,7 +55,10 @@ def fingerprint(job: Job, rows: str, columns: dict[str, tuple[str, str | None]],
         rows[:SHORT],
         {name: (logic[:SHORT], kind) for name, (logic, kind) in columns.items()},
         sorted(set(faults)),
-        content_hash(use.text for use in uses if use.decides_rows and use.detail == "key")[:SHORT],
+        dict(job.rules.contract_types),
+        content_hash([job.rules.strategy, *(use.text for use in uses if use.decides_rows and use.detail == "key")])[
+            :SHORT
+        ],
         spelling_free_hash(" ".join(use.text for use in uses if use.detail == "hook"))[:SHORT],
         spelling_free_hash(forms.branch_code)[:SHORT],
         None if forms.branch_sql is None else spelling_free_hash(placeless(forms.branch_sql, job))[:SHORT],

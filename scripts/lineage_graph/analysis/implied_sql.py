@@ -47,7 +47,8 @@ def implied_test(test: Resource, compiled_sql: str | None) -> ImpliedQuery | Non
     tested = parent_named(arguments.get("model"), test)
     if not isinstance(column, str) or tested is None:
         return None
-    if compiled_sql and (len(test.parents) > 1 or str(tested.node.get("relation_name") or "") in compiled_sql):
+    table = str(tested.node.get("identifier") or tested.node.get("alias") or tested.node["name"])
+    if compiled_sql and (len(test.parents) > 1 or table.lower() in compiled_sql.lower()):
         return None
     is_built_in = metadata.get("name") in _BUILT_IN_TESTS and not metadata.get("namespace")
     query = ImpliedQuery(is_complete=is_built_in or bool(compiled_sql))

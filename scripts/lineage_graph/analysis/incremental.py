@@ -71,12 +71,14 @@ def forms_of(model: Resource, sql: str, macros: Macros) -> Forms:
     raw_code = model.raw_code
     own, called = _branches(raw_code), _branches(macros.code(raw_code))
     code = "\n".join(branch.code for branch in own + called)
-    forms, blocks, cut = Forms(code + macros.code(code)), _BLOCK.findall(raw_code), []
+    forms, blocks, cut = Forms(code + macros.code(code)), list(_BLOCK.finditer(raw_code)), []
     if called or not own or len(blocks) != raw_code.count("is_incremental"):
         return forms
-    for is_negated, first, second in blocks:
+    for block in blocks:
+        is_negated, first, second = block.groups("")
+        following = _JINJA.split(raw_code[block.end() :].partition("%}")[2])
         incremental, otherwise = (second, first) if is_negated else (first, second)
-        pattern = _pattern(incremental, model.node.get("relation_name") or "")
+        pattern = _pattern(incremental, model.node.get("relation_name") or "", following)
         found = list(re.finditer(pattern, sql, re.DOTALL)) if pattern else []
         if len(found) != 1 or _JINJA.search(otherwise):
             return forms
@@ -85,8 +87,13 @@ def forms_of(model: Resource, sql: str, macros: Macros) -> Forms:
     return forms._replace(branch_sql="\n".join(cut), first_sql=sql)
 
 
-def _pattern(code: str, relation_name: str) -> str | None:
-    """What a branch compiles to. Only text can mark its two ends."""
+def _pattern(code: str, relation_name: str, following: list[str]) -> str | None:
+    """What a branch compiles to. Only text can mark its ends: its own, or that which follows it."""
     code = re.sub(r"\{\{-?\s*this\s*-?\}\}", lambda _: relation_name, re.sub(r"(?s)\{#.*?#\}", "", code))
-    texts = [r"\s*".join(map(re.escape, text.split())) for text in _JINJA.split(code)]
-    return ".*?".join(texts) if texts[0] and texts[-1] else None
+    texts, after = [_spaced(text) for text in _JINJA.split(code)], _spaced(following[0])
+    end = "" if texts[-1] else rf"(?=\s*{after})" if after else r"\Z" if len(following) == 1 else None
+    return ".*?".join(texts) + end if texts[0] and end is not None else None
+
+
+def _spaced(text: str) -> str:
+    return r"\s*".join(map(re.escape, text.split()))

@@ -13,7 +13,7 @@ class SchemaColumn(NamedTuple):
     is_guess: bool = False
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Schema:
     """A table's columns, as its readers see them. Each reader's job holds it, so it is serialised only once."""
 
@@ -26,9 +26,6 @@ class Schema:
     def json(self) -> str:
         return orjson.dumps([self.columns, self.rest, self.passes, self.hidden], default=tuple).decode()
 
-    def __repr__(self) -> str:
-        return self.json
-
     def __hash__(self) -> int:
         return hash(self.json)
 
@@ -39,12 +36,12 @@ class Schema:
 @lru_cache(512)
 def _schema(text: str) -> Schema:
     columns, rest, passes, hidden = orjson.loads(text)
-    schema = Schema(_all(SchemaColumn, columns), rest, tuple(passes), tuple(hidden))
+    schema = Schema(named_tuples(SchemaColumn, columns), rest, tuple(passes), tuple(hidden))
     vars(schema)["json"] = text
     return schema
 
 
-def _all(kind: type[Any], rows: Any) -> tuple[Any, ...]:
+def named_tuples(kind: type[Any], rows: Any) -> tuple[Any, ...]:
     """Named tuples from plain ones, several times faster than their constructor or pickle makes them."""
     return tuple(map(partial(tuple.__new__, kind), rows))
 
@@ -73,6 +70,8 @@ class Rules(NamedTuple):
 
     uses: tuple[Use, ...] = ()
     contract: tuple[str, ...] = ()
+    contract_types: tuple[tuple[str, str], ...] = ()
+    strategy: str = ""  # how each run's rows join those that it has
     keeps_columns: bool = False  # an incremental run fails when a column is gone
     refuses_changes: bool = False  # and also when one is added or retyped
     is_first_build: bool = False  # an incremental model, compiled as for a table that does not exist yet
@@ -105,6 +104,13 @@ class Job(NamedTuple):
     unread: tuple[str, str] | None = None  # the status and reason, where the SQL is not all there is
     spellings: tuple[tuple[str, str], ...] = ()  # how the SQL may write each relation, with its unique_id
     forms: Forms = Forms()
+
+    def to_json(self) -> bytes:
+        return orjson.dumps(self, default=_plain, option=orjson.OPT_PASSTHROUGH_DATACLASS)
+
+
+def _plain(value: Any) -> Any:
+    return value.json if type(value) is Schema else tuple(value)
 
 
 class OutputColumn(NamedTuple):
@@ -160,8 +166,9 @@ class Analysis:
 
 
 def _analysis(summary: Summary, columns: Any, edges: Any, *rest: Any) -> Analysis:
-    return Analysis(summary, list(_all(OutputColumn, columns)), list(_all(Edge, edges)), *rest)
+    return Analysis(summary, list(named_tuples(OutputColumn, columns)), list(named_tuples(Edge, edges)), *rest)
 
 
+@lru_cache(1024)
 def struct_type(data_type: str | None) -> str | None:
     return data_type if data_type and "struct" in data_type.lower() else None

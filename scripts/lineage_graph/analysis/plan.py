@@ -10,13 +10,13 @@ from lineage_graph.analysis.config_rules import ConfigRules, documented_columns
 from lineage_graph.analysis.hard_coded import TableIndex
 from lineage_graph.analysis.implied_sql import ImpliedQuery, implied_test, placeholder
 from lineage_graph.analysis.incremental import forms_of
-from lineage_graph.analysis.job import Forms, Job, SchemaColumn, struct_type
+from lineage_graph.analysis.job import Forms, Job, SchemaColumn, named_tuples, struct_type
 from lineage_graph.analysis.semantic_layer import SemanticLayer
 from lineage_graph.analysis.unread import short_names
 from lineage_graph.feeds.dbt.macros import Macros
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.resources import RELATION_TYPES, Resource
-from lineage_graph.names import id_parts
+from lineage_graph.names import id_parts, unquote
 
 _SEMANTIC = ("semantic_model", "metric", "saved_query")
 _WITH_SQL = ("model", "snapshot", "test", "analysis")
@@ -35,7 +35,7 @@ class Step:
 
 
 def catalogued(resource: Resource) -> tuple[SchemaColumn, ...]:
-    return tuple(SchemaColumn(name, struct_type(kind)) for name, kind in resource.catalog)
+    return named_tuples(SchemaColumn, [(name, struct_type(kind), False) for name, kind in resource.catalog])
 
 
 def documented(resource: Resource, project: Project) -> tuple[SchemaColumn, ...]:
@@ -179,7 +179,17 @@ class _Planner:
 def _spellings(resource: Resource) -> tuple[tuple[str, str], ...]:
     """Longest first, since one name may begin another."""
     pairs = {(name, each.unique_id) for each in (resource, *resource.parents) for name in each.relation_names}
+    # Deferred to production, the SQL has names that the manifest does not.
+    pairs |= {
+        (name, each.unique_id) for each in resource.parents if each.other_ids for name in _renderings(each.node_id)
+    }
     return tuple(sorted(pairs, key=lambda pair: (-len(pair[0]), pair)))
+
+
+def _renderings(node_id: str) -> list[str]:
+    *place, name = map(unquote, id_parts(node_id))
+    quoted = [".".join(f"{mark}{part}{mark}" for part in (*place, name)) for mark in '"`']
+    return [*quoted, node_id, ".".join([*map(str.upper, place), name])]
 
 
 def _beneath(resource: Resource) -> set[str]:

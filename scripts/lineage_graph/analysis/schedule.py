@@ -71,7 +71,7 @@ class Run:
             ready = order.get_ready()
             for unique_id in ready:
                 job = self._job(self.steps[unique_id])
-                digest = content_hash([resolver_version(), self.project.namespace, unique_id, job])
+                digest = content_hash([resolver_version(), self.project.namespace, unique_id, job.to_json().decode()])
                 digest = results.hashes[unique_id] = self._interrupted.get(digest, digest)
                 if digest not in results.summaries and (
                     summary := self.known_summary(self.steps[unique_id], job, digest)

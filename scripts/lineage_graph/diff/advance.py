@@ -48,11 +48,14 @@ def advance(before: Side, project: Project, workers: Workers) -> tuple[Side, dic
         identity = unique_id, resource.node_id, resource.kind, resource.full_name
         state = side[unique_id] = State(*identity, resource.code_hash, resource.placement, declared[unique_id].hash)
         state.parents = {parent.node_id for parent in resource.parents} - {resource.node_id}
+        state.table_name = id_parts((resource.other_ids or [resource.node_id])[-1])[-1]
         state.catalog = project.producers[resource.node_id].catalog
         state.named_columns = list(run.discovered.get(resource.node_id, {}).values())
         if unique_id not in run.steps:
             continue
         state.summary, state.macro_hash = results.summary(unique_id), run.steps[unique_id].job.macro_hash
+        met = run.steps[unique_id].tables
+        state.summary = state.summary._replace(strangers=tuple(n for n in state.summary.strangers if n not in met))
         if fresh := results.fresh.get(results.hashes[unique_id]):
             state.analysis = fresh[1]
             state.fingerprint = Fingerprint.from_json(fresh[1].fingerprint) if fresh[1].fingerprint else None
@@ -98,7 +101,7 @@ class _Proposed(Run):
     def __init__(self, project: Project, workers: Workers, before: Side, by_node: Side) -> None:
         super().__init__(project, workers, {})
         self._before = before
-        self._old_columns = {node_id: set(state.columns) for node_id, state in by_node.items()}
+        self._old_columns = {node_id: state.columns for node_id, state in by_node.items()}
         for node_id, state in by_node.items():
             now = project.producers.get(node_id)
             if now and (now.kind == "source" or now.code_hash == state.code_hash):
@@ -112,7 +115,7 @@ class _Proposed(Run):
         if job.sql is None or (resource.kind == "test" and not resource.compiled_sql):
             return old.summary if is_same_code else None
         tables = (table for _, table in job.inputs if table.node_id != job.node_id)
-        has_same_inputs = all({c.name for c in t.schema.columns} == self._old_columns.get(t.node_id) for t in tables)
+        has_same_inputs = all([c.name for c in t.schema.columns] == self._old_columns.get(t.node_id) for t in tables)
         return old.summary if has_same_inputs and old.fingerprint and old.fingerprint.text == text_hash(job) else None
 
     def schema_of(self, table: Resource, reader: Step) -> Schema:

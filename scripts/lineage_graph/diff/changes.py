@@ -50,7 +50,7 @@ def logic_changes(old: State, new: State, before: Fingerprint, after: Fingerprin
     elif before.rows != after.rows:
         yield doubt(old, "rows", "its incremental form cannot be compared with this one")
     elif before.keys != after.keys:
-        yield table_change(old, "rows", "its key differs")
+        yield table_change(old, "rows", "its key or its incremental strategy differs")
     elif None not in (before.branch_sql, after.branch_sql) and before.branch_sql != after.branch_sql:
         yield table_change(old, "rows", "its is_incremental() branch differs")
     elif before.hooks != after.hooks:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from lineage_graph.analysis.fingerprint import Fingerprint
 from lineage_graph.analysis.job import Job
 from lineage_graph.analysis.plan import PLACEHOLDER
-from lineage_graph.analysis.unread import words_in
-from lineage_graph.diff.changes import Change, doubt, logic_changes, shape_changes, table_change
+from lineage_graph.diff.changes import Change, column_change, doubt, logic_changes, shape_changes, table_change
+from lineage_graph.diff.faults import contract_faults, needs_of_unbuilt_columns, sql_faults, uses_of_lost_columns
 from lineage_graph.diff.state import Side, State
 from lineage_graph.diff.types import family
 from lineage_graph.feeds.dbt.project import Project
@@ -31,8 +32,12 @@ class Comparison:
         self._removed = [
             o for uid, o in base.items() if uid not in head and o.kind != "source" and o.node_id not in present
         ]
+        # Unless the dev target gives every table a name of its own.
+        pairs = [(old, new) for uid, new in head.items() if (old := base.get(uid)) and new.kind in _BUILT]
+        self._keeps_names = any(old.is_relation and old.table_name == new.table_name for old, new in pairs)
         self._lost: dict[str, set[str]] = defaultdict(set)  # column names, by table
         self._gained: dict[str, set[str]] = defaultdict(set)
+        self._unbuilt: dict[str, set[str]] = {}  # what an incremental table gains only by a full refresh
         self._changes: list[Change] = []
         self._found: dict[str, tuple[str, str]] = {}  # verdict and reason, by unique_id
         self._lists: dict[str, list[Any]] = defaultdict(list)
@@ -42,6 +47,8 @@ class Comparison:
             if (old := self._old[new.unique_id]) and new.kind in _BUILT and not self._is_unread(old, new):
                 self._lost[old.node_id] = set(old.columns) - set(new.columns)
                 self._gained[old.node_id] = set(new.columns) - set(old.columns)
+                if (job := self._jobs.get(new.unique_id)) and job.rules.keeps_columns:
+                    self._unbuilt[old.node_id] = self._gained[old.node_id]
         self._changes += [
             table_change(old, "drop", "removed") for old in self._removed if old.kind in _BUILT + _SEMANTIC
         ]
@@ -72,7 +79,7 @@ class Comparison:
         if old and new.kind in _BUILT and old.is_relation and old.unique_id == new.unique_id:
             if not new.is_relation:
                 self._changes.append(table_change(old, "drop", "it is now ephemeral"))
-            elif old.placement != new.placement:
+            elif old.placement != new.placement or (self._keeps_names and old.table_name != new.table_name):
                 self._changes.append(table_change(old, "rename", "its database, schema or alias differs"))
 
     def _is_unread(self, old: State, new: State) -> bool:
@@ -99,81 +106,82 @@ class Comparison:
     def _compare_sql(self, old: State, new: State) -> None:
         before, after, job = old.fingerprint, new.fingerprint, self._jobs[new.unique_id]
         assert before and after
-        is_edited = before.text != after.text and not (job.forms.branch_code and self._has_same_code(old, new))
+        is_edited = self._is_edited(old, new, before, after)
         self._lists["reread"].append(old.node_id)
-        if is_edited and not self._names_lost_column(new, job):
-            self._lists["edited"].append(old.node_id)
+        # Where a hook or the like still names a lost column, what the graph knows of that use holds.
+        other_uses = list(uses_of_lost_columns(new, job, self._lost)) if is_edited else []
+        self._lists["edited"] += [old.node_id] if is_edited and not other_uses else []
+        self._lists["recontracted"] += [old.node_id] if before.contract != after.contract else []
+        for finding in (*other_uses, *contract_faults(old, new)):
+            self._find(new, *finding)
         if before.branch_code != after.branch_code and None in (before.branch_sql, after.branch_sql):
             self._find(new, "may_break", "an is_incremental() branch was edited, but not compiled")
             self._changes.append(table_change(old, "edit", "its is_incremental() branch differs", effect=None))
         if new.kind in _SEMANTIC and (before.rows, before.columns) != (after.rows, after.columns) and is_edited:
             self._changes.append(table_change(old, "logic", "its definition differs"))
-        if new.kind not in _BUILT or (not is_edited and self._found.get(new.unique_id, ("",))[0] == "breaks"):
-            return
-        lost, gained = sorted(self._lost[old.node_id]), sorted(self._gained[old.node_id])
-        has_own_shape = is_edited or not any(self._lost[p] or self._gained[p] for p in new.parents)
-        if has_own_shape:
-            self._changes += shape_changes(old, new)
-        elif lost or gained:
-            self._find(new, "loses_column" if lost else "gains_column", f"`*` gives it {(lost or gained)[0]}")
-        if (lost and job.rules.keeps_columns) or (gained and job.rules.refuses_changes):
-            self._find(
-                new, "breaks", "it is incremental, so with other columns its next run fails without a full refresh"
-            )
-        if is_edited or before.is_incremental_form == after.is_incremental_form:
-            self._changes += logic_changes(old, new, before, after)
-        promised = self._project.resources[new.unique_id].node.get("columns") or {}
-        types = (
-            (each.get("data_type"), after.columns.get(name.lower(), (None, None))[1]) for name, each in promised.items()
-        )
-        if (
-            job.rules.contract
-            and old.code_hash != new.code_hash
-            and all(not b or family(a or "") == family(b) for a, b in types)
-        ):
-            self._lists["recontracted"].append(old.node_id)
+        if new.kind in _BUILT and (is_edited or not self._breaks(new)):
+            self._compare_columns(old, new, job, is_edited)
+            self._compare_logic(old, new, before, after, is_edited)
 
-    def _names_lost_column(self, new: State, job: Job) -> bool:
-        """Outside its SQL, as in a hook. What the graph knows of that use then still holds."""
-        for use in job.rules.uses:
-            tables = [*new.parents, new.node_id] if use.table == "*" else [use.table]
-            named = sorted(words_in([use.text]) & {unquote(name).lower() for t in tables for name in self._lost[t]})
-            if named:
-                self._find(new, "may_break", f"its {use.detail} seems to use {named[0]}")
-                return True
-        return False
+    def _is_edited(self, old: State, new: State, before: Fingerprint, after: Fingerprint) -> bool:
+        """Its own SQL, as against what follows from its inputs. A var or a macro may have edited it."""
+        if old.code_hash != new.code_hash:
+            return True
+        has_same_columns = all(before.columns.get(name, logic) == logic for name, logic in after.columns.items())
+        return before.text != after.text and not (
+            has_same_columns and self._has_same_code(old, new) and self._has_new_inputs(new)
+        )
+
+    def _has_new_inputs(self, new: State) -> bool:
+        return any(self._lost[parent] or self._gained[parent] for parent in new.parents)
+
+    def _compare_columns(self, old: State, new: State, job: Job, is_edited: bool) -> None:
+        lost, gained = self._lost[old.node_id], self._gained[old.node_id]
+        if is_edited or not self._has_new_inputs(new):
+            self._changes += shape_changes(old, new)
+        for verdict, own, theirs in (("loses_column", lost, self._lost), ("gains_column", gained, self._gained)):
+            carried = sorted(own & set().union(*(theirs[parent] for parent in new.parents)) if is_edited else own)
+            if carried and self._has_new_inputs(new):
+                self._find(new, verdict, f"`*` gives it {carried[0]}")
+        if (lost and job.rules.keeps_columns) or (gained and job.rules.refuses_changes):
+            self._find(new, "breaks", "it is incremental, so with other columns its next run needs a full refresh")
+
+    def _compare_logic(self, old: State, new: State, before: Fingerprint, after: Fingerprint, is_edited: bool) -> None:
+        changes = list(logic_changes(old, new, before, after))
+        if before.is_incremental_form != after.is_incremental_form and self._has_same_code(old, new):
+            changes = [each for each in changes if "asset_id" in each]
+            self._blind_spot(
+                new, "incremental_form", "its rows cannot be compared, so a change through a var is not seen"
+            )
+        self._changes += changes
+        if not is_edited and not self._has_new_inputs(new) and any("asset_id" in each for each in changes):
+            self._find(new, "may_break", "it takes its input's columns by position, and their order changes")
 
     def _find_faults(self, old: State | None, new: State) -> None:
-        known = old.fingerprint.faults if old and old.fingerprint else []
-        for fault in new.fingerprint.faults if new.fingerprint and new.analysis and new.kind != "analysis" else ():
-            if fault not in known:
-                self._find(new, "breaks", f"it {fault}")
-        for edge in new.analysis.edges if new.analysis else ():
-            table = edge.from_asset_id
-            if (
-                edge.edge_type == "required"
-                and table != new.node_id
-                and edge.from_node_id[len(table) + 1 :] in self._gained[table]
-            ):
-                producer = self._jobs.get(self._project.producers[table].unique_id)
-                if producer and producer.rules.keeps_columns:
-                    self._find(
-                        new, "may_break", "it needs a column that an incremental table gets only by a full refresh"
-                    )
-        if new.analysis and new.summary and new.summary.status == "partial" and any(self._lost[p] for p in new.parents):
-            self._find(new, "may_break", str(new.summary.reason))
+        for finding in (*sql_faults(old, new, self._lost), *needs_of_unbuilt_columns(new, self._unbuilt)):
+            self._find(new, *finding)
         job = self._jobs.get(new.unique_id)
         if job and job.unread and job.unread[0] == "not_compiled" and new.kind in _BUILT:
             gap = "placeholder" if job.unread == PLACEHOLDER else "not_compiled"
-            reason = f"{job.unread[1]}, so a change through a var or an input is not seen"
-            self._lists["blind_spots"].append({"gap": gap, "node_id": new.node_id, "name": new.name, "reason": reason})
+            self._blind_spot(new, gap, f"{job.unread[1]}, so a change through a var or an input is not seen")
+
+    def _blind_spot(self, new: State, gap: str, reason: str) -> None:
+        self._lists["blind_spots"].append({"gap": gap, "node_id": new.node_id, "name": new.name, "reason": reason})
+
+    def _breaks(self, state: State) -> bool:
+        return self._found.get(state.unique_id, ("",))[0] == "breaks"
 
     def _input_changes(self, old: State, new: State) -> Iterator[Change]:
         if new.kind == "source" and old.placement != new.placement:
             yield doubt(old, "drop", "it names another table")
         elif new.kind == "seed" and old.code_hash != new.code_hash:
             yield from shape_changes(old, new)
-            yield table_change(old, "rows", "its file differs")
+            yield table_change(old, "rows", "its file or its config differs")
+            built = {name: kind for name, kind in old.catalog if kind}
+            for written, kind in (self._project.resources[new.unique_id].config.get("column_types") or {}).items():
+                name = self._project.naming.written_part(written)
+                if name in built and family(built[name]) != family(kind):
+                    yield column_change(old, name, "retype", f"now {kind}")
             if not new.catalog or new.catalog is old.catalog:
                 yield doubt(old, "drop", "its file was not found beside the artifacts, so its columns are not known")
 
@@ -203,13 +211,10 @@ class Comparison:
         seen = {state.unique_id for state in failing}
         while failing:
             state = failing.pop()
-            is_inlined = (
-                self._project.resources[state.unique_id].is_ephemeral
-                and self._found.get(state.unique_id, ("",))[0] == "breaks"
-            )
+            is_inlined = self._project.resources[state.unique_id].is_ephemeral and self._breaks(state)
             for child in children[state.node_id] if state.kind != "test" else ():
                 old = self._old[child.unique_id]
-                if is_inlined and self._found.get(child.unique_id, ("",))[0] != "breaks":
+                if is_inlined and not self._breaks(child):
                     self._find(child, "breaks", f"it inlines {state.name}")
                     seen.discard(child.unique_id)
                 elif not old or state.node_id not in old.parents:

@@ -7,6 +7,7 @@ from lineage_graph.analysis.fingerprint import Fingerprint
 from lineage_graph.analysis.job import Analysis, Summary
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.dbt.resources import CatalogColumn
+from lineage_graph.names import id_parts
 from lineage_graph.warehouse.engines import Engine
 
 
@@ -27,6 +28,7 @@ class State:
     parents: set[str] = field(default_factory=set)
     catalog: list[CatalogColumn] = field(default_factory=list)
     named_columns: list[str] = field(default_factory=list)  # known only because a reader names them
+    table_name: str | None = None  # as its own target resolves it
     analysis: Analysis | None = None  # where it was read for this side
 
     @property
@@ -56,6 +58,7 @@ def stored_side(engine: Engine, project: str, namespace: str | None) -> Side:
     """
     for unique_id, node_id, *declared, summary, fingerprint in engine.rows(query, project):
         state = side[unique_id] = State(unique_id, node_id.removeprefix(prefix), *declared)
+        state.table_name = id_parts(state.node_id)[-1]
         state.summary = Summary.from_json(summary) if summary else None
         state.fingerprint = Fingerprint.from_json(fingerprint) if fingerprint else None
     if not side:

@@ -5,7 +5,7 @@ import re
 _FAMILIES = {
     "boolean": r"bool",
     "interval": r"interval",
-    "integer": r"u?(tiny|small|big|huge)?int|long|(number|numeric|decimal)\(\d+, ?0\)|number$",
+    "integer": r"u?(tiny|small|big|huge)?int|long|whole number|(number|numeric|decimal)\(\d+, ?0\)|number$",
     "number": r"number|numeric|bignumeric|decimal|double|float|real",
     "text": r"text|string|n?(var)?char|bpchar",
     "timestamp": r"timestamp|datetime",
@@ -23,4 +23,4 @@ def is_retyped(old_written: str | None, old_built: str | None, new_written: str 
         return old_written != new_written
     if new_written:
         return not old_built or family(old_built) != family(new_written)
-    return bool(old_written) and old_written not in ("text", "boolean")
+    return bool(old_written) and old_written not in ("text", "boolean", "whole number")

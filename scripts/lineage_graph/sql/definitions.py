@@ -1,20 +1,21 @@
 """How a query is defined: as text for people, and as hashes that ignore mere spelling."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from sqlglot import exp
 
 from lineage_graph.hashing import content_hash
 from lineage_graph.sql.parsing import written
-from lineage_graph.sql.relation import Field
+from lineage_graph.sql.relation import CERTAIN, Field
 from lineage_graph.sql.scope import Context
 
 MAX_EXPRESSION_LENGTH = 2000
 _SPELLING = frozenset({"alias", "quoted", "with_", "nested"})
 _DEFAULTS = {("kind", "inner"), ("kind", "outer")}  # `inner join` is `join`
 _QUERIES = (exp.Select, exp.SetOperation)
+_WHOLE_NUMBERS = (exp.Count, exp.Year, exp.Month, exp.Day, exp.Length, exp.DateDiff, exp.RowNumber)
 _TEXTS = (exp.DPipe, exp.Concat, exp.ConcatWs, exp.Upper, exp.Lower, exp.ToChar, exp.TimeToStr, exp.MD5)
 
 
@@ -43,6 +44,8 @@ class Definitions:
             return written(node.to, self._context.dialect).lower()
         if isinstance(node, _TEXTS) or (type(node) is exp.Literal and node.is_string):
             return "text"
+        if isinstance(node, _WHOLE_NUMBERS):
+            return "whole number"
         return "boolean" if isinstance(node, exp.Predicate | exp.Connector | exp.Not | exp.Boolean) else None
 
     def logic_hash(self, column: Field) -> str:
@@ -57,19 +60,34 @@ class Definitions:
         """Covers all that decides the rows: tables, joins, filters and grain, but no column that is only output."""
         return self._shape(self._context.tree, is_outermost=True) if self._context.tree else ""
 
+    def grouping_faults(self) -> Iterator[str]:
+        """A bare column beside an aggregate, which no key of the GROUP BY covers."""
+        for select in self._context.tree.find_all(exp.Select) if self._context.tree else ():
+            group, fields = select.args.get("group"), self._fields(select)
+            is_plain = not group or (
+                not group.args.get("all") and not group.find(exp.Rollup, exp.Cube, exp.GroupingSets)
+            )
+            if not is_plain or not (group or any(_aggregates(select, each) for each in fields)):
+                continue
+            keys = {token for key in (group.expressions if group else ()) for token in self._tokens([key])}
+            for item in (each.unalias() for each in select.expressions):
+                bound = self._context.bound.get(id(item))
+                if bound and not bound.is_aggregate and bound.sources and not keys >= set(self._tokens([item])):
+                    yield f"selects column {bound.name}, which is neither grouped nor aggregated"
+
     def _hash(self, column: Field) -> str:
-        if len(column.branches) == 1 and column.sources == column.branches[0].sources:
+        if len(column.branches) == 1 and column.sources == column.branches[0].sources and not column.member:
             copied = self.logic_hash(column.branches[0])
             return content_hash([copied, column.side]) if column.side else copied
         if column.branches:
             tokens = [self.logic_hash(branch) for branch in column.branches]
-            tokens += [column.name] * (len(tokens) == 1)  # a field of a struct
         elif column.definition is not None:
             tokens = self._tokens([column.definition])
         else:  # an input's column, or else what a whole row or a table function gives
             tokens = sorted(source.name for source in column.sources)
             tokens += self._all_columns if len(column.sources) > 1 else []
-        return content_hash(tokens)
+            tokens += [] if list(column.sources.values()) in ([0], [CERTAIN]) else [column.name]
+        return content_hash(tokens + [column.member] * bool(column.member))
 
     def _shape(self, query: exp.Expr, is_outermost: bool = False) -> str:
         if id(query) not in self._shapes:
@@ -98,6 +116,8 @@ class Definitions:
             parts += sorted(map(self.logic_hash, self._fields(query)))
         elif "group" in args and args["group"].args.get("all"):
             parts += sorted(self.logic_hash(each) for each in self._fields(query) if not each.is_aggregate)
+        if "order" in args and any(key.name.lower() == "all" or key.is_star for key in args["order"].expressions):
+            parts += map(self.logic_hash, self._fields(query))
         if args.keys() & {"match", "pivots"} or any(join.method == "NATURAL" for join in args.get("joins", ())):
             parts += self._all_columns
         return parts + self._tokens(value for name, value in sorted(args.items()) for value in (name, value))
@@ -187,7 +207,8 @@ def _definition(column: Field) -> exp.Expr | None:
 
 
 def _aggregates(select: exp.Expr, column: Field) -> bool:
-    return column.is_aggregate and column.definition is not None and column.definition.parent_select is select
+    node = column.definition
+    return column.is_aggregate and node is not None and node.parent_select is select and not node.find(exp.Window)
 
 
 def _changes_rows(item: exp.Expr, select: exp.Expr) -> bool:

@@ -32,12 +32,12 @@ def bind(parts: Sequence[str], scope: Scope, in_aggregate: bool = False) -> Fiel
             continue
         found = bind_in(source.relation, parts[length], context, quietly=is_listed(keys[0], scope))
         if found:
-            return found if length == len(parts) - 1 else _inside(found, parts[-1])
+            return found if length == len(parts) - 1 else _inside(found, parts[length + 1 :])
     if keys[0] == "alias" and keys[1] in scope.aliases and not is_listed("alias", scope):  # DuckDB's alias.total
         return scope.aliases[keys[1]]
     if keys[-1] == "nextval" and not is_listed(keys[0], scope):  # a sequence
         return Field(parts[-1], {})
-    return _inside(_bind_bare(parts[0], scope, in_aggregate), parts[-1])
+    return _inside(_bind_bare(parts[0], scope, in_aggregate), parts[1:])
 
 
 def bind_in(relation: Relation, name: str, context: Context, quietly: bool = False) -> Field | None:
@@ -190,6 +190,6 @@ def _unbound(name: str, relation: Relation, context: Context) -> Field:
     return Field(name, as_guess(relation.all_sources()))
 
 
-def _inside(column: Field, name: str) -> Field:
+def _inside(column: Field, path: Sequence[str]) -> Field:
     sources: Sources = merge({}, column.sources, TRANSFORMED)
-    return Field(name, sources, branches=(column,))
+    return Field(path[-1], sources, branches=(column,), member=".".join(path))

@@ -77,6 +77,7 @@ class Field:
     definition: exp.Expr | None = None  # the last expression that was more than a copy
     branches: tuple[Field, ...] = ()  # the fields that a union or a join merged
     namesakes: Namesakes = _ALONE
+    member: str = ""  # which part of its definition it is: a field of a struct, or a column of VALUES
     side: int = 0  # for a copy: see Context.sides
 
 

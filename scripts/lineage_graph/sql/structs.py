@@ -15,7 +15,7 @@ def unpack(struct: Field, context: Context) -> Relation:
     listed = members(struct, context)
     if listed is None:
         return Relation([], [Rest(UNKNOWN, sources=sources)])
-    return Relation([Field(name, sources, data_type=kind, branches=(struct,)) for name, kind in listed])
+    return Relation([Field(name, sources, data_type=kind, branches=(struct,), member=name) for name, kind in listed])
 
 
 def members(struct: Field, context: Context) -> list[tuple[str, str | None]] | None:

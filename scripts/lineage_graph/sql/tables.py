@@ -127,4 +127,5 @@ def read_values(values: exp.Expr, scope: Scope) -> Relation:
                 merge(columns[position], sources_of(value, scope))
     if not columns:
         return Relation([], [Rest(UNKNOWN)])
-    return Relation([Field(f"{prefix}{first + i}", sources, definition=values) for i, sources in enumerate(columns)])
+    numbered = enumerate(columns, first)
+    return Relation([Field(f"{prefix}{i}", sources, definition=values, member=str(i)) for i, sources in numbered])

@@ -3,8 +3,9 @@
 import os
 import re
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from lineage_graph.errors import LineageError
@@ -62,6 +63,24 @@ def one_line(error: object, credentials: Any = None) -> str:
 
 @contextmanager
 def connect(destination: Destination, must_exist: bool = False) -> Iterator[Engine]:
+    credentials, label, open_handle = _local_file(destination) if destination.duckdb else _from_profile(destination)
+    kind = ENGINES[credentials.type]
+    kind.check(credentials, destination.profiles_dir, must_exist)
+    try:
+        handle = open_handle()
+    except Exception as error:  # each driver has its own
+        raise LineageError(f"Cannot connect to {kind.explain(credentials, one_line(error, credentials))}") from None
+    engine = kind(handle, credentials, destination.variables.get("lineage_schema"), label)
+    try:
+        yield engine
+    except engine.errors() as error:
+        raise LineageError(f"{kind.title} refused a statement: {one_line(error, credentials)}") from None
+    finally:
+        engine.close()
+
+
+def _from_profile(destination: Destination) -> tuple[Any, str | None, Callable[[], Any]]:
+    """The credentials, the label under which loads are owned, and a way to connect."""
     from dbt.adapters.contracts.connection import Connection, Identifier
     from dbt.adapters.factory import get_adapter_class_by_name
 
@@ -69,21 +88,16 @@ def connect(destination: Destination, must_exist: bool = False) -> Iterator[Engi
     credentials = profile.credentials
     if credentials.type not in ENGINES:
         raise LineageError(f"Profile {destination.profile} cannot be used: {_unsupported(credentials.type)}")
-    kind = ENGINES[credentials.type]
-    kind.check(credentials, destination.profiles_dir, must_exist)
     manager = get_adapter_class_by_name(credentials.type).ConnectionManager
     connection = Connection(Identifier(credentials.type), "lineage", credentials)
-    try:
-        handle = manager.open(connection).handle
-    except Exception as error:  # each driver has its own
-        raise LineageError(f"Cannot connect to {kind.explain(credentials, one_line(error, credentials))}") from None
     label = f"{profile.target_name} " + f"({credentials.database}.{credentials.schema})".lower()
-    engine = kind(
-        handle, credentials, destination.variables.get("lineage_schema"), None if destination.duckdb else label
-    )
-    try:
-        yield engine
-    except engine.errors() as error:
-        raise LineageError(f"{kind.title} refused a statement: {one_line(error, credentials)}") from None
-    finally:
-        engine.close()
+    return credentials, label, lambda: manager.open(connection).handle
+
+
+def _local_file(destination: Destination) -> tuple[Any, str | None, Callable[[], Any]]:
+    """Without dbt, which takes seconds to import."""
+    import duckdb
+
+    path = Path(str(destination.duckdb))
+    credentials = Namespace(type="duckdb", path=str(path), database=path.name.lstrip(".").split(".")[0], schema="main")
+    return credentials, None, lambda: duckdb.connect(path, read_only=destination.read_only)

@@ -1,6 +1,7 @@
 """What differs between warehouses: names, types and the way to bulk-load."""
 
 import io
+import sys
 import tempfile
 import uuid
 from abc import ABC, abstractmethod
@@ -144,6 +145,8 @@ def _is_duckdb_file(path: Path) -> bool:
 
 def release_duckdb() -> None:
     """dbt-duckdb keeps its file open, and so locked, until the process ends."""
+    if "dbt.adapters.duckdb" not in sys.modules:
+        return
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 
     environment = DuckDBConnectionManager._ENV

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from lineage_graph.feeds.dbt.artifacts import Json
@@ -12,6 +13,7 @@ RELATION_TYPES = ("model", "snapshot", "seed", "source")  # where two name one r
 _SETTINGS = """
     materialized unique_key on_schema_change where strategy updated_at check_cols hard_deletes cluster_by partition_by
     indexes sort dist liquid_clustered_by merge_update_columns incremental_predicates incremental_strategy event_time
+    sql_header column_types
 """.split()  # noqa: SIM905
 _DEFINITIONS = ("type_params", "filter", "query_params")
 _sorted_json = json.JSONEncoder(sort_keys=True).encode
@@ -28,7 +30,7 @@ class CatalogColumn(NamedTuple):
     data_type: str | None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Resource:
     unique_id: str
     node_id: str
@@ -47,7 +49,8 @@ class Resource:
     def placement(self) -> str:
         """Where its config puts it, before any target has a say."""
         if self.kind == "source":
-            return str(self.node.get("identifier") or "")
+            keys = ("unrendered_database", "unrendered_schema", "identifier")
+            return "/".join(str(self.node.get(key) or "") for key in keys)
         config = self.node.get("unrendered_config") or {}
         return "/".join(str(config.get(key) or "") for key in ("database", "schema", "alias"))
 
@@ -95,7 +98,7 @@ class Resource:
             return f"{self.node['source_name']}.{name}"
         return name if self.node.get("version") in (None, "") else f"{name}.v{self.node['version']}"
 
-    @property
+    @cached_property
     def code_hash(self) -> str:
         """Changes with anything that `dbt run` can see and that may change the column lineage."""
         node, config = self.node, self.config

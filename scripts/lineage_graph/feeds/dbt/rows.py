@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
 from lineage_graph.analysis.job import Analysis
@@ -113,7 +114,8 @@ def analysed_edges(digest: str, resource: Resource, analysis: Analysis, project:
 
 
 def catalog_hash(resource: Resource, project: Project) -> str:
-    return content_hash(["catalog", resource.unique_id, project.graph_id(resource.node_id), *resource.catalog])
+    columns = chain.from_iterable(resource.catalog)
+    return content_hash(["catalog", resource.unique_id, project.graph_id(resource.node_id), *columns])
 
 
 def catalogued_columns(digest: str, resource: Resource, project: Project) -> Iterator[Row]:

@@ -17,7 +17,7 @@ class Content:
     job_id: str
     producer: str
     model_id: str | None = None  # the table that dbt built, if this is dbt's run of one model
-    has_datasets: bool = False
+    is_news: bool = False  # a run that names no input may have lost its START event, or its extractor
     nodes: dict[str, Json] = field(default_factory=dict)  # by id: raw's resource row, with its owners and columns
     edges: dict[tuple[str, str, str], Json] = field(default_factory=dict)
 
@@ -86,9 +86,9 @@ def content_of(run: Json, datasets: Datasets, is_static: bool) -> Content:
     """`is_static` is for an event with no run, which declares and does not observe."""
     listed = run["datasets"]
     if "job" not in run:
-        content = Content(f"dataset.{datasets[listed[0]['name']].node_id}", "", has_datasets=True)
+        content = Content(f"dataset.{datasets[listed[0]['name']].node_id}", "", is_news=True)
     else:
-        content = Content(job_id(run["job"]), tidy_namespace(run["job"][0]), has_datasets=bool(listed))
+        content = Content(job_id(run["job"]), tidy_namespace(run["job"][0]), is_news=any(map(_names_inputs, listed)))
     inputs = [datasets[each["name"]] for each in listed if each["role"] == "inputs"]
     outputs = [each for each in listed if each["role"] != "inputs"]
     if run.get("is_dbt") and inputs and not outputs:  # a test is no reader
@@ -113,6 +113,10 @@ def content_of(run: Json, datasets: Datasets, is_static: bool) -> Content:
     return content
 
 
+def _names_inputs(dataset: Json) -> bool:
+    return bool(dataset["role"] == "inputs" or dataset.get("lineage") or dataset.get("columns"))
+
+
 class _Flow:
     def __init__(self, content: Content, datasets: Datasets, job: str | None, evidence: str) -> None:
         self._content, self._datasets, self._job, self._evidence = content, datasets, job, evidence
@@ -129,6 +133,11 @@ class _Flow:
             content.link(writer, target.node_id, "writes", "output", self._evidence)
         stated = facets.get("lineage")
         lineage = stated or facets.get("columns") or {"uses": [], "is_whole": False}
+        explained = {target.column(use[2]) for use in lineage["uses"] if use[2]}
+        if "evidence" not in lineage and any(
+            target.column(name) not in explained for name, _ in facets.get("schema") or ()
+        ):
+            lineage = lineage | {"is_whole": False}
         evidence = lineage.get("evidence", self._evidence)
         certain = [self._datasets[name] for name in (*lineage.get("tables", ()), *(u[0] for u in lineage["uses"]))]
         certain += [self._datasets[previous]] if change == "RENAME" and previous else []

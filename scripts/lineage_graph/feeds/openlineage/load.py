@@ -145,7 +145,7 @@ class _Loader:
             for table, stored_as, row in content_rows:
                 fresh[stored_as].append((table, row))
             by_hash |= fresh
-            contents[key] = Content(content.job_id, content.producer, content.model_id, content.has_datasets), digest
+            contents[key] = Content(content.job_id, content.producer, content.model_id, content.is_news), digest
 
         rows: dict[str, list[Row]] = defaultdict(list)
         stored = set(self._raw.matching("sets", "set_hash", "set_hash", by_hash))
@@ -154,8 +154,7 @@ class _Loader:
             rows[table].append(row)
         for run in runs:
             content, digest = contents[run.bodies, run.status is None]
-            # A complete run that names no dataset is no news: its extractor may have failed.
-            replaces = run.status in ("success", None) and content.has_datasets
+            replaces = run.status in ("success", None) and content.is_news
             identity = run.sighting_id, run.revision, content.producer, content.job_id, run.batch_id
             rows["sightings"].append(
                 (*identity, replaces, content.model_id, digest, run.status, run.started_at, run.seen_at, 1)
