@@ -73,10 +73,10 @@ def refresh(**options: Any) -> None:
 
 
 @click.command()
-@click.argument("project")
+@click.argument("project", metavar="NAME")
 @with_destination
 def retire(destination: "Destination", project: str) -> None:
-    """Take a dbt project out of the graph. Its history stays."""
+    """Take a dbt project, a feed, or one schema or folder of load-warehouse out of the graph. Its history stays."""
     from lineage_graph.warehouse.bundled import build_graph, run_macro
 
     run_macro(destination, "lineage_retire", {"project": project}, say)
