@@ -2,18 +2,24 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest
 ARTIFACTS ?=
+BI_PORT ?= 8088
 
 # Without bytecode, each start of dbt compiles it again.
 unexport PYTHONDONTWRITEBYTECODE
 export DO_NOT_TRACK := 1
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: install demo test test-postgres test-snowflake test-snowflake-account test-dbt-versions test-install lint bench lock clean
+.PHONY: install demo bi-demo lint bench lock clean
+.PHONY: test test-postgres test-snowflake test-snowflake-account test-dbt-versions test-install test-bi
 
 install: .venv/.installed
 
 demo: install
 	@$(BIN)/lineage demo
+
+bi-demo: install .venv-superset/.installed
+	$(BIN)/lineage demo --dir target/bi-demo > /dev/null
+	@.venv-superset/bin/python bi/serve.py target/bi-demo/retail.duckdb --port $(BI_PORT)
 
 test: install
 	$(PYTEST) --numprocesses 2 --dist loadfile
@@ -33,6 +39,11 @@ test-dbt-versions: install .venv-dbt-1.10/.installed .venv-dbt-1.12/.installed
 
 test-install: install
 	$(PYTEST) integration_tests/tests/test_install.py -m install
+
+# Needs Chromium: see docs/bi.md.
+test-bi: install .venv-superset/.installed
+	$(BIN)/lineage demo --dir target/bi-test > /dev/null
+	LINEAGE_BI_GRAPH=target/bi-test/retail.duckdb .venv-superset/bin/pytest bi
 
 lint: install
 	$(BIN)/ruff check
@@ -61,7 +72,7 @@ bench: install
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 lock:
 	$(COMPILE) pyproject.toml requirements/dev.in --all-extras --output-file requirements/dev.txt
-	for name in emulator dbt-1.10 dbt-1.12; do \
+	for name in emulator dbt-1.10 dbt-1.12 superset; do \
 		$(COMPILE) requirements/$$name.in --overrides requirements/overrides.in --output-file requirements/$$name.txt; \
 	done
 

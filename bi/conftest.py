@@ -1,0 +1,53 @@
+"""One Superset and one Chromium for all the tests, and a fresh sign-in for each."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from dashboard_page import DashboardPage
+from playwright.sync_api import expect, sync_playwright
+from serve import USER, serve
+
+_PATIENCE_MS = 60_000
+_ELSEWHERE = re.compile(r"^(?!http://127\.0\.0\.1:\d+/)")
+
+
+@pytest.fixture(scope="session")
+def server():
+    if "LINEAGE_BI_GRAPH" not in os.environ:
+        pytest.exit("Run these tests with `make test-bi`.", returncode=1)
+    with serve(Path(os.environ["LINEAGE_BI_GRAPH"])) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def browser():
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    if not (chromium := os.environ.get("CHROMIUM") or next(found, None)):
+        pytest.exit("Install Chromium, or set CHROMIUM to its path.", returncode=1)
+    expect.set_options(timeout=_PATIENCE_MS)
+    with sync_playwright() as playwright:
+        playwright.selectors.set_test_id_attribute("data-test")
+        # Chromium looks up hosts of its own as it starts.
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--no-proxy-server", offline])
+
+
+@pytest.fixture
+def dashboard(browser, server):
+    """Fails any test in which a request for another host gets past the content security policy."""
+    escaped = []
+
+    def stop(route):
+        escaped.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(viewport={"width": 1440, "height": 1700}) as context:
+        context.set_default_timeout(_PATIENCE_MS)
+        context.route(_ELSEWHERE, stop)
+        dashboard = DashboardPage(context.new_page())
+        dashboard.open(server.url, USER, server.password)
+        yield dashboard
+    assert escaped == []
