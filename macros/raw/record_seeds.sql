@@ -44,3 +44,13 @@
         {% do lineage_graph.complete_load(load_id, dict(lineage_graph.this_run(), **load)) %}
     {% endfor %}
 {% endmacro %}
+
+
+{# SQL for whether an asset is one of those seeds. The package reads them, but leaves itself out of the graph. #}
+{% macro is_own_seed(name) -%}
+    {%- set names = [] -%}
+    {%- for seed in lineage_graph.seed_definitions() -%}
+        {%- do names.extend(['lineage_seed_' ~ seed, var('lineage_' ~ seed ~ '_seed', none)]) -%}
+    {%- endfor -%}
+    {{ name }} in ({{ lineage_graph.text_literals(names | select | unique) }})
+{%- endmacro %}

@@ -23,7 +23,7 @@ streams as (
             max(loaded_at) as last_loaded_at,
             max({{ written_at }}) as data_through
         from loads
-        where {{ written_at }} is not null
+        where feed = 'dbt' and {{ written_at }} is not null
         group by project
     {% endfor %}
 ),

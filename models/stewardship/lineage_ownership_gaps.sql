@@ -28,4 +28,4 @@ left join {{ ref('lineage_hubs') }} as hubs on assets.node_id = hubs.node_id
 where
     assets.owner is null
     and assets.node_type not in ('test', 'operation', 'analysis')
-    and assets.full_name not like 'lineage_seed_%'
+    and not {{ lineage_graph.is_own_seed('assets.full_name') }}

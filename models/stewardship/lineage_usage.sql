@@ -84,7 +84,9 @@ watched as (
                 when watches.namespace = '' then assets.node_id not like '%/%'
                 else substr(assets.node_id, 1, length(watches.namespace) + 1) = watches.namespace || '/'
             end
-    where assets.node_type in ('model', 'snapshot', 'seed', 'source', 'external', 'table', 'view', 'dataset')
+    where
+        assets.node_type in ('model', 'snapshot', 'seed', 'source', 'external', 'table', 'view', 'dataset')
+        and not {{ lineage_graph.is_own_seed('assets.full_name') }}
 ),
 
 judged as (
