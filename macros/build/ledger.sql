@@ -17,36 +17,45 @@
 {% endmacro %}
 
 
-{# The count that all these models share, or none. #}
-{% macro loads_covered_by(names) %}
-    {% set query %}
-        select count(distinct model_name), count(*) - count(loads_covered), min(loads_covered), max(loads_covered)
-        from {{ lineage_graph.ledger() }}
-        where model_name in ('{{ names | join("', '") }}')
-    {% endset %}
-    {% set built, mixed, fewest, most = run_query(query).rows[0] %}
-    {{ return(most | int if built == names | length and not mixed and fewest == most else none) }}
+{# A query for the count that all these models share, or null. #}
+{% macro shared_count(names) %}
+    select case
+        when count(distinct model_name) = {{ names | length }} and count(*) = count(loads_covered)
+            and min(loads_covered) = max(loads_covered) then max(loads_covered)
+    end as loads_covered
+    from {{ lineage_graph.ledger() }}
+    where model_name in ('{{ names | join("', '") }}')
 {% endmacro %}
 
 
-{% macro loads_covered_by_parents() %}
+{% macro loads_covered_by(names) %}
+    {% set count = run_query(lineage_graph.shared_count(names)).rows[0][0] %}
+    {{ return(none if count is none else count | int) }}
+{% endmacro %}
+
+
+{% macro parent_names() %}
     {% set names = [] %}
     {% for unique_id in model.depends_on.nodes | unique if unique_id in graph.nodes %}
         {% do names.append(graph.nodes[unique_id].name) %}
     {% endfor %}
-    {{ return(lineage_graph.loads_covered_by(names)) }}
+    {{ return(names) }}
 {% endmacro %}
 
 
 {# If another run rebuilt a parent meanwhile, this model covers no known set of loads. #}
 {% macro stamp(relation, is_first, covered_before, checksum) %}
-    {% set is_sound = not is_first and covered_before is not none and covered_before == lineage_graph.loads_covered_by_parents() %}
     {% call statement('lineage_stamp') %}
         insert into {{ lineage_graph.ledger() }} (model_name, loads_covered, checksum)
         {% if is_first %}
             select '{{ model.name }}', count(*), null from {{ relation }}
         {% else %}
-            values ('{{ model.name }}', {{ covered_before if is_sound else 'null' }}, {{ "'" ~ checksum ~ "'" if checksum and is_sound else 'null' }})
+            {% set is_sound = 'loads_covered = ' ~ (-1 if covered_before is none else covered_before) %}
+            select
+                '{{ model.name }}',
+                case when {{ is_sound }} then loads_covered end,
+                case when {{ is_sound }} then nullif('{{ checksum or "" }}', '') end
+            from ({{ lineage_graph.shared_count(lineage_graph.parent_names()) }}) as parents
         {% endif %}
     {% endcall %}
 {% endmacro %}

@@ -35,7 +35,7 @@
     {% do run_hooks(pre_hooks, inside_transaction=false) %}
     {% do run_hooks(pre_hooks, inside_transaction=true) %}
     {% do lineage_graph.create_ledger() %}
-    {% set covered = none if is_first else lineage_graph.loads_covered_by_parents() %}
+    {% set covered = none if is_first else lineage_graph.loads_covered_by(lineage_graph.parent_names()) %}
     {% set meta = model.config.meta %}
     {% set checksum, is_current = lineage_graph.reuse_of(relation, query) if meta.lineage_is_reusable else (none, false) %}
     {% do lineage_graph.unstamp() %}
@@ -48,7 +48,7 @@
     {% endif %}
     {% do lineage_graph.stamp(relation, is_first, covered, lineage_graph.checksum_of_shape(relation) if model.name == 'lineage_links' else checksum) %}
     {% do apply_grants(relation, config.get('grants'), should_revoke=false) %}
-    {% do persist_docs(relation, model, for_columns=type == 'table' or target.type != 'snowflake') %}
+    {% do adapter.dispatch('describe', 'lineage_graph')(relation) if model.description %}
     {% do run_hooks(post_hooks, inside_transaction=true) %}
     {% do adapter.commit() %}
     {% do run_hooks(post_hooks, inside_transaction=false) %}

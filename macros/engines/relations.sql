@@ -1,4 +1,4 @@
-{# Replaces a table or a view, with no moment at which readers find it missing. #}
+{# Replaces a table or a view in one step. #}
 {% macro replace_relation(relation, query, indexes=[]) %}
     {% set existing = adapter.get_relation(relation.database, relation.schema, relation.identifier) %}
     {% if existing and existing.type != relation.type %}
@@ -48,6 +48,24 @@
     {% if relation.is_table %}
         analyze {{ relation }};
     {% endif %}
+{% endmacro %}
+
+
+{# persist_docs() would first list the relation's columns, which costs as much as building a small model. #}
+{% macro default__describe(relation) %}
+    {% set comments %}
+        {% if config.persist_relation_docs() %}
+            comment on {{ relation.type }} {{ relation }} is {{ lineage_graph.text_literal(model.description) }};
+        {% endif %}
+        {% for column in model.columns.values() if config.persist_column_docs() %}
+            comment on column {{ relation }}.{{ column.name }} is {{ lineage_graph.text_literal(column.description) }};
+        {% endfor %}
+    {% endset %}
+    {% do lineage_graph.execute_sql(comments) if comments | trim %}
+{% endmacro %}
+
+{% macro snowflake__describe(relation) %}
+    {% do persist_docs(relation, model, for_columns=relation.is_table) %}
 {% endmacro %}
 
 

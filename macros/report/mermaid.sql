@@ -30,7 +30,7 @@
 {# Anything that Mermaid, its Markdown or HTML could read becomes an entity code. #}
 {% macro mermaid_text(text) %}
     {% set codes = [] %}
-    {% for part in modules.re.split('([!-,/:-@\\[-^`{-~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-0-9])', lineage_graph.plain(text) | truncate(60, true, leeway=0)) %}
+    {% for part in modules.re.split('([!-,/:-@\\[-^`{-~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-0-9])', lineage_graph.shortened(lineage_graph.plain(text), 60)) %}
         {% do codes.append(part if loop.index is odd else '#' ~ part.encode()[0] ~ ';') %}
     {% endfor %}
     {{ return(codes | join) }}

@@ -35,7 +35,7 @@
 {% macro impact_table(impacts, has_reasons) %}
     {% set rows = [['ASSET', 'TYPE', 'VERDICT', 'CRITICALITY', 'OWNER', 'EVIDENCE', 'REASON' if has_reasons else 'HOPS']] %}
     {% for each in impacts %}
-        {% do rows.append([each.name | truncate(56, true, leeway=0), each.node_type, lineage_graph.verdict_label(each), each.criticality,
+        {% do rows.append([lineage_graph.shortened(each.name, 56), each.node_type, lineage_graph.verdict_label(each), each.criticality,
             (each.owner or '-') | truncate(32, true, leeway=0), each.evidence, each.reason if has_reasons else each.hops | string]) %}
     {% endfor %}
     {% set widths, lines = [], [] %}

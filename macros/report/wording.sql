@@ -4,6 +4,13 @@
 {% endmacro %}
 
 
+{# Long names often differ only at their ends, so the middle goes. #}
+{% macro shortened(name, width) %}
+    {% set head = (width - 3) // 3 %}
+    {{ return(name if name | length <= width else name[:head] ~ '...' ~ name[head + 3 - width:]) }}
+{% endmacro %}
+
+
 {% macro counted(count, noun) %}
     {{ return(count ~ ' ' ~ noun ~ ('' if count == 1 else 's')) }}
 {% endmacro %}

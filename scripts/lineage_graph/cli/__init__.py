@@ -1,5 +1,6 @@
 """The `lineage` command. Each command imports what it needs, since dbt alone takes seconds to import."""
 
+import gc
 import os
 import sys
 
@@ -22,11 +23,13 @@ def lineage() -> None:
 for module in (starting, loading, openlineage, warehouse, asking):
     for command in vars(module).values():
         if isinstance(command, click.Command):
+            command.short_help = (command.help or "").splitlines()[0]  # click would cut it short
             lineage.add_command(command)
 
 
 def main() -> None:
     os.environ |= {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
+    gc.set_threshold(100_000)  # manifests and dbt make millions of objects, which Python would scan again and again
     try:
         lineage()
     except GateFailedError as error:
