@@ -185,6 +185,7 @@ def story(request, new_warehouse):
 
     edges = rows("select from_node_id, edge_type, to_node_id from {g}.lineage_edges")
     return SimpleNamespace(
+        host=host,
         rows=rows,
         sizes=(first, repeated),
         nodes={node for (node,) in rows("select node_id from {g}.lineage_nodes")},
@@ -320,9 +321,14 @@ class TestAccount:
             ('reader.person."j.o@x.io"', False),
         }
 
-    def test_a_table_that_was_watched_and_never_read_is_unused(self, story):
-        usage = dict(story.rows("select node_id, usage from {g}.lineage_usage"))
-        assert (usage["never_read"], usage["fct"], usage["out_1"]) == ("unused", "used", "unknown")
+    def test_a_table_that_was_watched_and_never_read_is_unused_unless_a_query_was_lost(self, story):
+        ((doubt,),) = story.rows("select blind_spot from {g}.lineage_usage where node_id like '%.never_read'")
+        assert doubt.startswith("ACCESS_HISTORY: 1 of its events could not be read")
+        story.host.warehouse.execute("delete from {g}.lineage_raw_problems")
+        story.host.dbt("run", "-s", "lineage_feed_gaps", "lineage_usage")
+        usage = {row[0]: row[1:] for row in story.rows("select node_id, usage, blind_spot from {g}.lineage_usage")}
+        assert usage["never_read"] == ("unused", None)
+        assert (usage["fct"][0], usage["out_1"][0]) == ("used", "unknown")
 
     def test_the_watch_begins_with_the_first_row_that_was_read(self, story):
         query = "select substr(cast(watched_since as varchar), 1, 10) from {g}.lineage_watches"

@@ -77,9 +77,9 @@ class Shop(Host):
         statuses = {}
         seeds = [["seed", "--full-refresh"]] if any(name.startswith("seeds") for name in self.originals) else []
         for command in [*seeds, ["build", "--exclude", "resource_type:seed", "resource_type:test"], ["test"]]:
-            self.try_dbt(*command)
-            results = json.loads((self.target / "run_results.json").read_text())["results"]
-            statuses |= {each["unique_id"].split(".")[2]: each["status"] for each in results}
+            outcome = self.try_dbt(*command, "--no-write-json")
+            assert outcome.success or outcome.statuses, outcome.log
+            statuses |= outcome.statuses
         return statuses
 
     def tables(self):

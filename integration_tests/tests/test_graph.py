@@ -321,6 +321,13 @@ def test_text_stays_text_in_markdown_and_mermaid(graph):
     assert re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) == f"raw.Odd Table.{AWKWARD_COLUMN}"
 
 
+@pytest.mark.engines("duckdb")
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_long_names_keep_the_endings_that_tell_them_apart(graph, form):
+    endings = re.findall(r"wordy\w*\.\.\.\w*_(one|two)\b", graph.run("impact", "terse", "--format", form).out)
+    assert sorted(endings) == ["one", "two"]
+
+
 def test_the_documented_columns_are_the_real_ones(graph):
     with graph.connect() as engine:
         real = engine.existing_columns()

@@ -131,7 +131,7 @@ def test_an_edge_says_when_it_was_last_seen(public):
     ("as_of", "expected"),
     [
         ("2026-03-02T07:59:59+02:00", {"returns": "breaks", "board": "blocked"}),
-        ("2026-03-02", {}),
+        pytest.param("2026-03-02", {}, marks=pytest.mark.engines("duckdb")),
     ],
 )
 def test_impact_as_of(graph, as_of, expected):

@@ -6,6 +6,7 @@ import pytest
 
 from harness.editions import day, editions
 
+pytestmark = pytest.mark.engines("duckdb", "postgres")
 DAYS, SEEDS = 4, range(4)
 HISTORY = ["lineage_nodes_history", "lineage_edges_history", "lineage_changes"]
 
@@ -37,10 +38,10 @@ def as_of(history, moment):
     return sorted(({k: v for k, v in row.items() if not k.startswith("valid_")} for row in live), key=repr)
 
 
-@pytest.mark.parametrize("number", range(1, DAYS + 1))
-def test_each_day_equals_a_graph_of_that_day_alone(shuffled, folders, new_warehouse, number, server):
-    if server["type"] != "duckdb" and number != 2:
-        pytest.skip("one day is enough on a slower engine")
+@pytest.mark.parametrize(
+    "number", [2, *(pytest.param(each, marks=pytest.mark.engines("duckdb")) for each in (1, 3, DAYS))]
+)
+def test_each_day_equals_a_graph_of_that_day_alone(shuffled, folders, new_warehouse, number):
     alone = new_warehouse(like=shuffled)
     alone.run("refresh", *folders[number - 1])
     moment = day(number).replace("T", " ").removesuffix("Z")

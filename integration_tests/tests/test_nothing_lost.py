@@ -113,7 +113,8 @@ def test_a_host_through_edits_and_both_ways_of_building(warehouse):
     # One run gets half way, another starts, and the first goes on.
     host.dbt("run", "--select", "+lineage_links_history")
     host.dbt("run", "--select", "lineage_loads")
-    host.dbt("run", "--select", "tag:lineage", "--exclude", "+lineage_links_history")
+    went_on = host.try_dbt("run", "--select", "tag:lineage", "--exclude", "+lineage_links_history")
+    assert went_on.success == (warehouse.engine == "duckdb")  # Postgres drops the views on a table that is rebuilt
     assert "half built" in warehouse.lineage("impact", "a").err
 
 

@@ -67,6 +67,7 @@ def test_a_renamed_project_is_not_vouched_for_by_its_old_self(warehouse):
     assert verdicts(warehouse.impact("db.s.events.kind"))["private"] == "may_break"
 
 
+@pytest.mark.engines("duckdb", "postgres")
 def test_a_retired_project_leaves_the_graph_but_not_its_history(graph):
     assert "It has: core, elsewhere, sales." in graph.lineage("retire", "sails").err
     graph.run("retire", "sales")

@@ -1,6 +1,7 @@
 """The demo project as a host: `dbt run` alone first, then with its artifacts loaded."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -98,7 +99,7 @@ def test_net_revenue_reaches_the_dashboard_the_crm_and_lifetime_value(retail):
 
 
 def test_both_routes_give_the_same_declared_edges(retail, new_warehouse):
-    artifacts_only = new_warehouse()
+    artifacts_only = new_warehouse(like=retail.host.warehouse)
     retail.host.dbt("compile", "--exclude", "package:lineage_graph")
     artifacts_only.run("refresh", retail.host.target)
     assert len(declared(retail.alone)) > 30
@@ -240,11 +241,12 @@ def test_a_run_with_nothing_new_keeps_the_closures(retail):
 @pytest.mark.engines("postgres", "snowflake")
 def test_every_public_relation_equals_duckdbs(retail, new_warehouse):
     def comparable(public):
-        return {
-            name: sorted(({k: v for k, v in row.items() if k not in OWN_TO_A_BUILD} for row in rows), key=repr)
-            for name, rows in public.items()
-        }
+        rows = ((name, row) for name in public for row in public[name])
+        kept = ((name, {key: value for key, value in row.items() if key not in OWN_TO_A_BUILD}) for name, row in rows)
+        # The seeds' columns are quoted, so on Snowflake their ids are too.
+        return Counter(re.sub(r'(lineage_seed_\w+\.)"(\w+)"', r"\1\2", repr(each)) for each in kept)
 
     reference = build(new_warehouse(like=retail.host.warehouse))
-    assert comparable(retail.alone) == comparable(reference.alone)
-    assert comparable(retail.loaded) == comparable(reference.loaded)
+    for ours, theirs in [(retail.alone, reference.alone), (retail.loaded, reference.loaded)]:
+        extra, missing = comparable(ours) - comparable(theirs), comparable(theirs) - comparable(ours)
+        assert not extra and not missing, f"extra: {list(extra)[:5]}\nmissing: {list(missing)[:5]}"

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from harness.snowflake_rules import faults
 
+NOT_OURS = re.compile(r"show |insert into snowflake\.")  # dbt's own, and the made-up account's
 RECURSIVE = "with recursive r (n) as (select 1 union all {}) select n from r"
 BAD = {
     "does not parse": ["select distinct on (a) a from t where"],
@@ -33,11 +36,11 @@ def test_the_check_accepts_a_plain_recursion():
 def test_every_statement_sent_to_snowflake_obeys_its_rules(sent):
     statements = []
     for connection in sent.values():
-        # Ours name the graph's relations. SHOW is dbt's own.
+        # Ours name the graph's relations.
         ours = [
             sql for sql in connection if "_lineage" in sql.lower() or sql.lower().strip("; \n") in ("begin", "commit")
         ]
-        statements += [*(sql for sql in ours if "show " not in sql.lower()[:40]), "commit"]
+        statements += [*(sql for sql in ours if not NOT_OURS.search(sql.lower()[:60])), "commit"]
     assert any("copy into" in sql for sql in statements), "run the whole suite, so that there is something to check"
     assert any("with recursive" in sql for sql in statements)
     found = faults(statements)

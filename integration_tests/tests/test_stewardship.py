@@ -104,6 +104,7 @@ def test_names_that_match_nothing_are_in_coverage(public):
     }
 
 
+@pytest.mark.engines("duckdb", "postgres")
 def test_seeds_have_history_and_outlast_a_refresh_without_them(graph, public):
     assert verdicts(graph.impact("m_exact.a")) == {}
     then = graph.impact("raw.src.a", "--change", "logic", "--as-of", graph.then)

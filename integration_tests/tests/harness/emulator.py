@@ -15,11 +15,13 @@ from fakesnow.server import app, shared_fs
 from snowflake.connector.errors import ProgrammingError
 
 TEMPORARY = re.compile(r"^(\s*create\s+(?:or\s+replace\s+)?)temporary\s+(?=table|view)", re.IGNORECASE)
+COLUMN_COMMENTS = re.compile(r'^\s*alter\s+table\s+\S+\s+alter\s+"\w+" comment \$\$.*', re.IGNORECASE | re.DOTALL)
 stock_execute = FakeSnowflakeCursor.execute
 
 
 def execute(self, sql, *args, **kwargs):
     """DuckDB cannot qualify a temporary name. Any other error would be an HTTP 500, which dbt retries for ever."""
+    sql = COLUMN_COMMENTS.sub("select 1", sql)  # dbt's own statement for persist_docs, which fakesnow cannot parse
     try:
         return stock_execute(self, TEMPORARY.sub(r"\1", sql), *args, **kwargs)
     except Exception as error:

@@ -16,6 +16,7 @@ class DbtOutcome:
     success: bool
     log: str
     printed: str
+    statuses: dict  # by each node's name
 
 
 class Host:
@@ -41,7 +42,9 @@ class Host:
         )
         release_duckdb()
         log = "\n".join([*(event.info.msg for event in events), str(result.exception or "")])
-        return DbtOutcome(result.success, log, "\n".join(e.data.msg for e in events if e.info.name == "PrintEvent"))
+        printed = "\n".join(event.data.msg for event in events if event.info.name == "PrintEvent")
+        ran = (each for each in getattr(result.result, "results", ()) if hasattr(each, "node"))
+        return DbtOutcome(result.success, log, printed, {each.node.name: str(each.status) for each in ran})
 
     def dbt(self, *arguments):
         outcome = self.try_dbt(*arguments)
@@ -50,7 +53,7 @@ class Host:
 
     def impact(self, select, *options, **arguments):
         arguments = json.dumps({"select": select, "format": "json", **arguments}, ensure_ascii=False)
-        return json.loads(self.dbt("run-operation", "impact", "--args", arguments, *options).printed)
+        return json.loads(self.dbt("run-operation", "impact", "--args", arguments, "--no-write-json", *options).printed)
 
 
 def verdicts(report):

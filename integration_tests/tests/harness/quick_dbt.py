@@ -1,14 +1,28 @@
-"""Hundreds of dbt invocations share this process, and each would read the same Jinja again."""
+"""Hundreds of dbt invocations share this process, and each would do the same preparation again."""
 
+import gc
 from functools import cache
 
+import parsedatetime
+from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 from dbt_common.dataclass_schema import dbtClassMixin
+from dbt_common.events.base_types import BaseEvent, DebugLevel
+from dbt_common.events.event_manager import EventManager
 from dbt_common.tests import enable_test_caching
 
 
 def share_work_between_invocations():
     enable_test_caching()
+    gc.set_threshold(100_000)
+    parsedatetime.Constants = cache(parsedatetime.Constants)  # made twice for each query's result
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")  # it would read the source of the whole stack
+    _compile_templates_once()
+    _validate_once()
+    _skip_debug_events()
+
+
+def _compile_templates_once():
     compile_template, compiled = MacroFuzzEnvironment.compile, {}
 
     def compile_once(environment, source, *args, **kwargs):
@@ -18,6 +32,9 @@ def share_work_between_invocations():
         return compiled[key]
 
     MacroFuzzEnvironment.compile = compile_once
+
+
+def _validate_once():
     dbtClassMixin.json_schema = classmethod(cache(dbtClassMixin.json_schema.__func__))
     validate, valid = dbtClassMixin.validate.__func__, set()
 
@@ -27,3 +44,11 @@ def share_work_between_invocations():
             valid.add(key)
 
     dbtClassMixin.validate = classmethod(validate_once)
+
+
+def _skip_debug_events():
+    def unless_debug(method, event_at):
+        return lambda *args, **kwargs: None if isinstance(args[event_at], DebugLevel) else method(*args, **kwargs)
+
+    BaseEvent.__init__ = unless_debug(BaseEvent.__init__, event_at=0)
+    EventManager.fire_event = unless_debug(EventManager.fire_event, event_at=1)

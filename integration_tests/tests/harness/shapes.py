@@ -113,6 +113,9 @@ def _names(p):
     p.table("Odd Table", [AWKWARD_COLUMN, "Full Name"])["description"] = AWKWARD
     p.select("odd_reader", f'select "{AWKWARD_COLUMN}" as v from "db"."s"."odd table"', refs=["Odd Table"])
     p.dashboard("odd_board", "odd_reader")["owner"] = {"name": AWKWARD, "email": ["a@example.com", "b@example.com"]}
+    p.table("terse", "id")
+    for ending in ("one", "two"):
+        p.select(f"{'wordy_' * 12}{ending}", "select id from {terse}")
     for version in (1, 2):
         node = p.select(f"versioned_v{version}", "select id from {twin}")
         node |= {"name": "versioned", "version": version, "latest_version": 2}

@@ -20,6 +20,7 @@ NOT_IN_RECURSION = {
     "over_clause": "a window function",
     "select_clause_modifier": "DISTINCT",
 }
+LITERAL_OR_COMMENT = re.compile(r"'(?:[^'\\]|\\.|'')*'|\$\$.*?\$\$|/\*.*?\*/|--[^\n]*", re.DOTALL)
 _LINTER = Linter(dialect="snowflake")
 
 
@@ -41,7 +42,7 @@ def faults(statements):
 
 def _shape(sql):
     """Statements that differ only in data need one check, and a long VALUES list is slow to parse."""
-    sql = re.sub(r"'(?:[^'\\]|\\.|'')*'|/\*.*?\*/|--[^\n]*", lambda m: _literal(m[0]), sql, flags=re.DOTALL)
+    sql = LITERAL_OR_COMMENT.sub(lambda found: _literal(found[0]), sql)
     sql = re.sub(r"\b\d+\b", "1", re.sub(r"(?i)(?<=lgt_)[0-9a-f]+|[0-9a-f]{32}(?=.parquet)", "_", sql)).replace(
         "%s", "'x'"
     )
@@ -50,7 +51,7 @@ def _shape(sql):
 
 
 def _literal(text):
-    return "" if text[0] != "'" else "'file:///x'" if text.startswith("'file:") else "'x'"
+    return "" if text[0] in "/-" else "'file:///x'" if text.startswith("'file:") else "'x'"
 
 
 def _statement_faults(sql):
