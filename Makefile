@@ -22,7 +22,7 @@ bi-demo: install .venv-superset/.installed
 	@.venv-superset/bin/python bi/serve.py target/bi-demo/retail.duckdb --port $(BI_PORT)
 
 test: install
-	$(PYTEST) --numprocesses 2 --dist loadfile
+	$(PYTEST) --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-postgres: install
 	$(PYTEST) integration_tests/tests --engine postgres

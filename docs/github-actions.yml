@@ -40,7 +40,7 @@ jobs:
           dbt compile --project-dir "$RUNNER_TEMP/base" --defer --state "$PWD/production"
 
       - name: Compare
-        run: lineage diff target --base "$RUNNER_TEMP/base/target" --fail-on breaks --format markdown > impact.md
+        run: lineage diff target --base "$RUNNER_TEMP/base/target" --fail-on may_break --format markdown > impact.md
 
       - name: Post the report
         if: ${{ !cancelled() && hashFiles('impact.md') != '' }}

@@ -60,6 +60,16 @@ def test_another_target_and_an_empty_run_change_nothing(host):
     (host.folder / "models/c.sql").unlink()
 
 
+@pytest.mark.engines("duckdb", "postgres")
+def test_another_target_stores_no_failures_in_the_graph_s_schema(host):
+    host.dbt("test", "--select", "lineage_feeds", "--store-failures", "--target", "dev")
+    query = (
+        "select distinct lower(table_schema) from information_schema.tables where lower(table_name) like 'not_null%'"
+    )
+    schemas = {name for (name,) in host.warehouse.rows(query) if name.startswith(host.warehouse.schema)}
+    assert schemas == {f"{host.warehouse.schema}_dev_dbt_test__audit"}
+
+
 def test_with_no_arguments_impact_compares_the_working_tree_from_any_target(host):
     def ask(**arguments):
         outcome = host.try_dbt(
@@ -99,6 +109,7 @@ def test_a_partial_run_is_refused_until_a_full_one_which_loses_nothing(host):
     [
         ("{select: []}", "Name one table or column"),
         ("{select: a, change: timing, delay: 5}", "needs a delay with its unit"),
+        ("{select: a, delay: 2h}", "delay belongs to a timing change"),
         ("{select: a, fail_on: 'breaks:huge'}", "must be one of critical"),
         ("{select: a, chang: drop}", "impact has no argument chang"),
         ("{select: a, change: explode}", "change must be one of"),

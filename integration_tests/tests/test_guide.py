@@ -39,3 +39,12 @@ def test_from_install_to_a_gated_branch(warehouse, monkeypatch):
     host.write({"models/a.sql": "select 2 as spare"})
     failed = follow(branch)
     assert (failed.code, failed.err) == (1, "Gate failed: the change hits b.\n")
+
+    # Each edit follows the last compile, so the manifest cannot speak for it.
+    compare = branch.splitlines()[-1]
+    host.write({"models/a.sql": "select 2 as spare"})
+    assert follow(compare).code == 1  # saved again, but the same
+    for name, text in [("models/b.sql", None), ("models/a.sql", "select 3 as spare"), ("macros/new.sql", "")]:
+        (host.folder / name).unlink() if text is None else host.write({name: text})
+        refused = follow(compare)
+        assert (refused.code, f"{name} has changed since the manifest" in refused.err) == (2, True)

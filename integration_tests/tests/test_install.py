@@ -22,7 +22,8 @@ def run(*command, folder):
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     folder = tmp_path_factory.mktemp("source") / "lineage_graph"
-    shutil.copytree(PACKAGE_DIR, folder, ignore=shutil.ignore_patterns(".venv*", ".git", "lineage_demo", ".*_cache"))
+    made = shutil.ignore_patterns(".venv*", ".git", "lineage_demo", ".*_cache", "__pycache__", "target", "logs")
+    shutil.copytree(PACKAGE_DIR, folder, ignore=made)
     identity = ["-c", "user.name=Sample", "-c", "user.email=sample@example.com", "-c", "commit.gpgsign=false"]
     for command in (["init"], ["add", "."], [*identity, "commit", "-m", "Release"]):
         run("git", *command, folder=folder)

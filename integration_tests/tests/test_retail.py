@@ -208,7 +208,7 @@ def test_the_documented_queries(retail):
         ("customer_lifetime_value.lifetime_value", 1),
         ("Sample Finance Analyst",),
     ]
-    assert {row[0] for row in unused} >= {"product_prices", "rpt_large_orders"}
+    assert {row[0] for row in unused if row[1] == "unused"} >= {"product_prices", "rpt_large_orders"}
     assert not [row for row in unused if "lineage_seed" in row[0]]
     assert ("added" in {row[1] for row in changed}, hubs[0][0]) == (True, "dim_customers")
     assert gaps[0][:2] == ("Finance planning tool", "unmapped_system")

@@ -126,7 +126,7 @@ def test_a_bad_seed_stops_the_whole_load(warehouse):
 
 
 @pytest.mark.engines("duckdb")
-def test_init_and_seeds_through_dbt(warehouse):
+def test_init_and_seeds_through_dbt(warehouse, monkeypatch):
     files = {"models/a.sql": "select 1 as id", "models/b.sql": "select id from {{ ref('a') }}"}
     host = Host(warehouse, files | {"dbt_project.yml": project_file()})
     host.dbt("parse")
@@ -145,6 +145,11 @@ def test_init_and_seeds_through_dbt(warehouse):
     assert warehouse.rows("select count(distinct entries_hash) from {g}.lineage_raw_loads where scope = 'owners'") == [
         (1,)
     ]
+
+    monkeypatch.chdir(host.folder)
+    local = ["--duckdb", warehouse.folder / "local.duckdb"]
+    assert lineage("refresh", host.target, *local).code == 0
+    assert "s@example.com" in lineage("impact", "a", *local).out
 
     owners.write_text("asset;person\nb;Sample\n")
     log = host.try_dbt("build", "--select", "+lineage_loads").log

@@ -94,7 +94,7 @@
                 'node_id': row.node_id,
                 'name': row.full_name,
                 'finding': row.finding,
-                'detail': lineage_graph.first_few(cause.details | unique | sort),
+                'detail': 'it was added' if 'it was added' in cause.details else lineage_graph.first_few(cause.details | unique | sort),
                 'hops': row.hops | int,
                 'at': lineage_graph.iso_time(row.found_at),
             },

@@ -31,12 +31,14 @@
         {% set hits = lineage_graph.gate_hits(request, others, accept) %}
     {% endif %}
     {% set doubt = lineage_graph.gate_doubt(request, feeds, undated, tables) %}
+    {% set unsure = rows | selectattr('verdict', 'eq', 'may_break') | map(attribute='full_name') %}
     {{ return({
         'fail_on': request.fail_on | map(attribute='text') | join(', '),
         'status': 'failed' if hits else 'no_answer' if doubt else 'passed',
         'reason': 'the change hits ' ~ lineage_graph.first_few(hits) if hits else doubt,
         'hits': hits,
         'accepted': met | reject('in', dict.fromkeys(hits)) | list,
+        'may_break': unsure | reject('in', dict.fromkeys(met)) | list,
     }) }}
 {% endmacro %}
 

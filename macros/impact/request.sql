@@ -12,6 +12,9 @@
     {% if given.select == [] or (not wishes and (is_upstream or given.as_of is not none)) or (is_upstream and wishes | length > 1) %}
         {% do lineage_graph.fail("Name one table or column, as in --args '{select: fct_orders.net_revenue}'.") %}
     {% endif %}
+    {% if given.delay is not none and 'timing' not in wishes | map(attribute='change') %}
+        {% do lineage_graph.fail('delay belongs to a timing change. Set change to timing.') %}
+    {% endif %}
     {% if given.depth is not none and not modules.re.fullmatch('[1-9][0-9]*', given.depth | string) %}
         {% do lineage_graph.fail('depth must be a whole number from 1, not ' ~ given.depth ~ '.') %}
     {% endif %}

@@ -136,5 +136,6 @@
 
 {% macro gate_line(gate) %}
     {% set accepted = ' Accepted: ' ~ lineage_graph.first_few(gate.accepted) ~ '.' if gate.accepted else '' %}
-    {{ return({'passed': 'Gate passed', 'failed': 'Gate failed: ', 'no_answer': 'The gate cannot pass: '}[gate.status] ~ (gate.reason or '') ~ '.' ~ accepted) }}
+    {% set unsure = ' Its rules let through what may break: ' ~ lineage_graph.first_few(gate.may_break) ~ '.' if gate.may_break else '' %}
+    {{ return({'passed': 'Gate passed', 'failed': 'Gate failed: ', 'no_answer': 'The gate cannot pass: '}[gate.status] ~ (gate.reason or '') ~ '.' ~ accepted ~ unsure) }}
 {% endmacro %}

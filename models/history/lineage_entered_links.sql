@@ -100,7 +100,8 @@ missing as (
 ),
 
 kinds as (
-    select * from (values ('required', 'name'), ('result', 'listed'), ('reads', 'known')) as listed (edge_type, detail)
+    select listed.*
+    from (values ('required', 'name'), ('result', 'listed'), ('reads', 'known')) as listed (edge_type, detail)
 ),
 
 links as (

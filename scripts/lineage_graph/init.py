@@ -13,7 +13,7 @@ from lineage_graph.feeds.dbt.project import read_project
 from lineage_graph.feeds.dbt.resources import owners
 from lineage_graph.feeds.seeds.files import HOST_PREFIX
 from lineage_graph.package_macros import package_macros
-from lineage_graph.progress import say
+from lineage_graph.progress import counted, say
 from lineage_graph.warehouse.destination import read_yaml
 
 _PREFILLED = 20  # of each: sources, and other assets
@@ -61,7 +61,7 @@ def _assets_without_owners(target: Path) -> list[dict[str, str]]:
         {
             # A spreadsheet would run a name such as =x or -x.
             "asset": each.full_name if each.full_name[0].isalnum() else each.unique_id,
-            "why": f"a {each.kind} that {count} read directly",
+            "why": f"a {each.kind} with {counted(count, 'direct reader')}",
         }
         for each, count in chosen
     ]

@@ -13,14 +13,20 @@ if TYPE_CHECKING:
     from lineage_graph.warehouse.destination import Destination
 
 _CHANGES = ["drop", "rename", "retype", "logic", "add", "rows", "timing"]
-_FAIL_ON = "Exit 1 on this verdict or a stronger one, at this criticality or above: breaks, or values_change:critical."
+_FAIL_ON = (
+    "Exit 1 on this verdict or a stronger one, at this criticality or above, as in may_break or "
+    "values_change:critical. Strongest first: breaks, misses_sla, may_break, loses_column, rows_change, "
+    "values_change, may_change, type_changes, gains_column, late."
+)
+_FORMAT = "Text, Markdown for a pull request, or JSON."
+_DIRECTION = "Upstream lists where NAME comes from, and what went wrong there."
 
 
 def _report_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.option("--accept", metavar="NAME", multiple=True, help="Let the gate pass although this asset is hit."),
         click.option("--fail-on", metavar="VERDICT[:CRITICALITY]", multiple=True, help=_FAIL_ON),
-        click.option("--format", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True),
+        click.option("--format", type=click.Choice(["text", "markdown", "json"]), default="text", help=_FORMAT),
         click.option("--depth", type=click.IntRange(1), help="List only what is this many hops away; count the rest."),
     ):
         command = option(command)
@@ -37,7 +43,7 @@ def _report(destination: "Destination", arguments: dict[str, Any]) -> None:
 @click.argument("select", metavar="NAME...", nargs=-1, required=True)
 @click.option("--change", type=click.Choice(_CHANGES), default="drop", show_default=True, help="What happens to it.")
 @click.option("--delay", metavar="TIME", help="For a timing change: how much later, such as 90m or 2h.")
-@click.option("--direction", type=click.Choice(["downstream", "upstream"]), default="downstream", show_default=True)
+@click.option("--direction", type=click.Choice(["downstream", "upstream"]), default="downstream", help=_DIRECTION)
 @click.option("--as-of", metavar="TIME", help="Answer from the graph as it was at this date or timestamp (UTC).")
 @_report_options
 @with_destination

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def _load_options(command: Callable[..., None]) -> Callable[..., None]:
     force = "Load although another target owns the graph, or the whole project would move to other schemas."
-    seeds = "A folder with owners.csv, assets.csv, links.csv, systems.csv or planned_changes.csv."
+    seeds = "A folder with owners.csv, assets.csv and so on, or the one that `lineage init` wrote."
     command = click.option("--seeds", type=PATH, metavar="DIR", help=seeds)(command)
     command = click.option("--force", is_flag=True, help=force)(command)
     return jobs_option(namespace_option(command))
@@ -28,9 +28,10 @@ def _load(
     seeds: Path | None,
     force: bool,
     namespace: str | None,
+    with_host_seeds: bool = False,
 ) -> None:
     from lineage_graph.analysis.workers import Workers
-    from lineage_graph.feeds.seeds.files import read_seeds
+    from lineage_graph.feeds.seeds.files import read_host_seeds, read_seeds
 
     entries, project = read_seeds(seeds) if seeds else None, None  # first, so that a bad seed stops it all
     if folders:
@@ -39,6 +40,8 @@ def _load(
             from lineage_graph.feeds.dbt.load import load_artifacts
 
             project = load_artifacts(folders, destination, workers, force, namespace)
+    if with_host_seeds and not seeds and project and project == destination.project:
+        entries = read_host_seeds(destination)
     if entries:
         from lineage_graph.feeds.seeds.load import load_seeds
 
@@ -65,8 +68,11 @@ def load(**options: Any) -> None:
 @_load_options
 @with_destination
 def refresh(**options: Any) -> None:
-    """Load the dbt artifacts in each DIR, then build the graph."""
-    _load(**options)
+    """Load the dbt artifacts in each DIR, then build the graph.
+
+    It also loads the seeds that the project's vars name, unless you give --seeds.
+    """
+    _load(**options, with_host_seeds=True)
     from lineage_graph.warehouse.bundled import build_graph
 
     build_graph(options["destination"], options["force"])

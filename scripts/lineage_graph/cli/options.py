@@ -30,7 +30,7 @@ namespace_option = click.option(
 def with_destination(command: Callable[..., None]) -> Callable[..., None]:
     """Turns the connection options into one `destination` argument."""
 
-    @click.option("--duckdb", type=PATH, metavar="FILE", help="Keep the graph in this DuckDB file; needs no profile.")
+    @click.option("--duckdb", type=PATH, metavar="FILE", help="The graph is in this DuckDB file; needs no profile.")
     @click.option("--profiles-dir", type=PATH, envvar="DBT_PROFILES_DIR", help="The folder of dbt's profiles.yml.")
     @click.option("--profile", envvar="DBT_PROFILE", help="Default: the one that dbt_project.yml names.")
     @click.option("--target", "-t", envvar="DBT_TARGET", help="Default: the profile's own.")

@@ -6,6 +6,7 @@ from typing import Any
 from lineage_graph.analysis.workers import Workers
 from lineage_graph.diff.advance import advance, production_ids
 from lineage_graph.diff.proposal import Comparison
+from lineage_graph.diff.stale import require_current
 from lineage_graph.diff.state import stored_side
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.dbt.project import Project, read_project
@@ -22,6 +23,7 @@ def find_proposal(
     branch, base = _compiled(folder, namespace), _compiled(base_folder, namespace) if base_folder else None
     if base and base.name != branch.name:
         raise LineageError(f"{folder} is of the project {branch.name}, but {base_folder} is of {base.name}.")
+    require_current(branch, [branch, base] if base else [branch])
     with connect(destination, must_exist=True) as engine:
         Raw(engine)  # refuses a newer format
         before = stored_side(engine, branch.name, namespace)

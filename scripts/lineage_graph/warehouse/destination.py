@@ -26,6 +26,7 @@ class Destination:
     target: str | None
     variables: dict[str, Any]  # the package's vars
     project: str | None = None  # the dbt project here, if there is one
+    project_dir: Path | None = None
     read_only: bool = False  # lets others read a local file meanwhile
 
     @staticmethod
@@ -41,16 +42,17 @@ class Destination:
         folders = [Path.cwd(), *([near.resolve(), *near.resolve().parents[:2]] if near else [])]
         project_dir = next((folder for folder in folders if (folder / "dbt_project.yml").is_file()), None)
         project = read_yaml(project_dir / "dbt_project.yml") if project_dir else {}
-        variables = _package_vars(project, schema)
+        variables, host = _package_vars(project, schema), (project.get("name"), project_dir)
         if duckdb:
-            return Destination(duckdb.resolve(), None, PACKAGE_NAME, "local", variables, project.get("name"))
+            return Destination(duckdb.resolve(), None, PACKAGE_NAME, "local", variables, *host)
         searched = [profiles_dir] if profiles_dir else [Path.cwd(), *filter(None, [project_dir]), Path.home() / ".dbt"]
         found = next((folder for folder in searched if (folder / "profiles.yml").is_file()), None)
         if found is None:
             places = " or ".join(dict.fromkeys(map(str, searched)))
-            raise LineageError(f"There is no profiles.yml in {places}. Give --profiles-dir, or --duckdb FILE.")
+            remedy = "Give" if project_dir else "This folder is no dbt project either. Run this in one, or give"
+            raise LineageError(f"There is no profiles.yml in {places}. {remedy} --profiles-dir, or --duckdb FILE.")
         profile = profile or _default_profile(project, found)
-        return Destination(None, found.resolve(), profile, target, variables, project.get("name"))
+        return Destination(None, found.resolve(), profile, target, variables, *host)
 
     @contextmanager
     def profiles(self) -> Iterator[Path]:

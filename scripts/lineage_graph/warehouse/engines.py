@@ -110,7 +110,8 @@ class DuckDB(Engine):
         if not path.parent.is_dir():
             raise LineageError(f"Cannot connect to DuckDB: the folder {path.parent} does not exist.")
         if must_exist and not path.exists():
-            raise LineageError(f"{path} does not exist. Build a graph first with `lineage refresh DIR`.")
+            same = "" if profiles_dir else " and the same --duckdb"
+            raise LineageError(f"{path} does not exist. Build a graph first with `lineage refresh DIR`{same}.")
 
     @classmethod
     def explain(cls, credentials: Any, message: str) -> str:

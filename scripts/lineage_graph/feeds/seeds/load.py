@@ -5,7 +5,7 @@ from datetime import datetime
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.seeds.files import Entries
 from lineage_graph.package_macros import package_macros
-from lineage_graph.progress import counted, say
+from lineage_graph.progress import say
 from lineage_graph.times import utc_now
 from lineage_graph.warehouse.connection import connect
 from lineage_graph.warehouse.destination import Destination
@@ -26,11 +26,7 @@ def load_seeds(seeds: dict[str, Entries], project: str | None, destination: Dest
             new = {} if load["entries_hash"] in stored else rows
             load |= {"project": project, "route": "command", "observed_at": utc_now()}
             raw.append({table: [as_row(table, row) for row in each] for table, each in new.items()}, load)
-    say(
-        f"Loaded the seeds of {project}: "
-        + ", ".join(f"{seed} ({counted(len(seeds[seed]), 'entry')})" for seed in seeds)
-        + "."
-    )
+    say(f"Loaded the seeds of {project}: {', '.join(seeds)}.")
 
 
 def _only_project(raw: Raw, destination: Destination) -> str:
