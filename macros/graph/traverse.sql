@@ -17,6 +17,19 @@
     pairs as (
         select root_key, node_key, {{ lineage_graph.quotient('cost', 4) }} as hops, cost % 4 as weakness
         from nearest
+    ),
+
+    {# Grouped apart, or Postgres would first pair each node with all that are one hop nearer to its root. #}
+    steps as (
+        select
+            earlier.root_key,
+            edge.to_key as node_key,
+            earlier.hops + 1 as hops,
+            greatest(earlier.weakness, edge.weakness) as weakness,
+            min(earlier.node_key) as previous_key
+        from pairs as earlier
+        inner join {{ edges }} as edge on earlier.node_key = edge.from_key
+        group by 1, 2, 3, 4
     )
 
     select root_key, node_key, hops, weakness, root_key as previous_key
@@ -25,13 +38,11 @@
 
     union all
 
-    select pairs.root_key, pairs.node_key, pairs.hops, pairs.weakness, min(earlier.node_key) as previous_key
-    from pairs
-    inner join {{ edges }} as edge on pairs.node_key = edge.to_key
-    inner join pairs as earlier
-        on pairs.root_key = earlier.root_key and edge.from_key = earlier.node_key and pairs.hops = earlier.hops + 1
-    where greatest(earlier.weakness, edge.weakness) = pairs.weakness
-    group by pairs.root_key, pairs.node_key, pairs.hops, pairs.weakness
+    select steps.*
+    from steps
+    inner join pairs
+        on steps.root_key = pairs.root_key and steps.node_key = pairs.node_key
+        and steps.hops = pairs.hops and steps.weakness = pairs.weakness
 {% endmacro %}
 
 
