@@ -1,4 +1,4 @@
-"""Made-up estates of 1,000 and 10,000 models on DuckDB, and of 1,000 on Postgres: scale.py [duckdb|postgres|host]..."""
+"""Made-up estates of 1,000 and 10,000 models on DuckDB and Postgres: scale.py [duckdb|postgres|host]..."""
 
 import json
 import shutil
@@ -50,13 +50,14 @@ def on_duckdb(scratch: Path) -> None:
 
 
 def on_postgres(scratch: Path) -> None:
-    write_estate(scratch / "estate", 1000)
-    with postgres() as output:
-        profile = {"bench": {"target": "prod", "outputs": {"prod": output | {"schema": "bench"}}}}
-        (scratch / "profiles.yml").write_text(json.dumps(profile))
-        cost = measure([LINEAGE, "refresh", scratch / "estate", "--profiles-dir", scratch, "--profile", "bench"])
-        print(f"1,000 models on Postgres: load and build {cost.seconds:.1f} s")
-        time_queries(Destination.find(profiles_dir=scratch, profile="bench"))
+    for models in (1000, 10_000):
+        write_estate(scratch / "estate", models)
+        with postgres() as output:
+            profile = {"bench": {"target": "prod", "outputs": {"prod": output | {"schema": "bench"}}}}
+            (scratch / "profiles.yml").write_text(json.dumps(profile))
+            cost = measure([LINEAGE, "refresh", scratch / "estate", "--profiles-dir", scratch, "--profile", "bench"])
+            print(f"{models:,} models on Postgres: load and build {cost.seconds:.1f} s")
+            time_queries(Destination.find(profiles_dir=scratch, profile="bench"))
 
 
 def in_a_host(scratch: Path) -> None:

@@ -13,7 +13,9 @@
             select pair.root_key, pair.node_key, built.is_wanted
             from {{ tables.asset_closure }} as pair
             inner join built as upper_end on pair.root_key = upper_end.node_key and upper_end.is_wanted
-            inner join built on pair.node_key = built.node_key and upper_end.project = built.project
+            inner join built on pair.node_key = built.node_key
+            {# As an equality, Postgres would join on it first, and pair all the models of a project. #}
+            where case when upper_end.project = built.project then 1 else 0 end = 1
         ),
 
         {# dbt's `+` follows only refs. #}
@@ -23,13 +25,15 @@
             left join {{ tables.links }} as link on below.node_key = link.to_key and link.edge_type = 'depends_on'
             group by below.root_key
             having min(case when below.is_wanted and link.detail = 'ref' then 1 else 0 end) = 1
-        )
+        ),
+
+        covered as (select distinct below.node_key from below inner join wholly on below.root_key = wholly.root_key)
 
         select built.project, built.node_key, built.full_name, wholly.root_key is not null as is_whole
         from built
         left join wholly on built.node_key = wholly.root_key
-        where built.is_wanted
-            and built.node_key not in (select below.node_key from below inner join wholly on below.root_key = wholly.root_key)
+        left join covered on built.node_key = covered.node_key
+        where built.is_wanted and covered.node_key is null
     {% endset %}
     {% set selectors = {} %}
     {% for row in (lineage_graph.ask(tables, query, 'node_key') if keys else []) %}
