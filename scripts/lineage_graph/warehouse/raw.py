@@ -17,6 +17,7 @@ from lineage_graph.times import utc_now
 from lineage_graph.warehouse.engines import Engine
 
 Row = Sequence[Any]  # in the order of the table's definition, after load_id
+_QUICK_YAML = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _BATCH_ROWS = 200_000
 _LISTED_HASHES = 10_000  # a statement of 360 KB
 _ARROW_TYPES = {
@@ -29,7 +30,7 @@ _ARROW_TYPES = {
 
 @cache
 def _definitions() -> dict[str, Any]:
-    (source,) = yaml.safe_load((PACKAGE_DIR / "models" / "raw" / "_raw.yml").read_bytes())["sources"]
+    (source,) = yaml.load((PACKAGE_DIR / "models" / "raw" / "_raw.yml").read_bytes(), _QUICK_YAML)["sources"]
     return {table["name"]: table for table in source["tables"]}
 
 
