@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 
 import pytest
@@ -48,3 +49,6 @@ def test_from_install_to_a_gated_branch(warehouse, monkeypatch):
         (host.folder / name).unlink() if text is None else host.write({name: text})
         refused = follow(compare)
         assert (refused.code, f"{name} has changed since the manifest" in refused.err) == (2, True)
+    base = shutil.copytree(host.target, warehouse.folder / "base", copy_function=shutil.copy)  # newer than the edits
+    refused = follow(f"{compare} --base {base}")
+    assert (refused.code, "has changed since the manifest" in refused.err) == (2, True)

@@ -23,7 +23,7 @@ def find_proposal(
     branch, base = _compiled(folder, namespace), _compiled(base_folder, namespace) if base_folder else None
     if base and base.name != branch.name:
         raise LineageError(f"{folder} is of the project {branch.name}, but {base_folder} is of {base.name}.")
-    require_current(branch, [branch, base] if base else [branch])
+    require_current(branch, base)
     with connect(destination, must_exist=True) as engine:
         Raw(engine)  # refuses a newer format
         before = stored_side(engine, branch.name, namespace)

@@ -1,7 +1,7 @@
 """A failed or forgotten `dbt compile` leaves the last manifest in place, and a diff of that would find nothing."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,15 @@ _FOLDERS = {"model": "models", "macro": "macros", "seed": "seeds", "snapshot": "
 _SUFFIXES = (".sql", ".py", ".yml", ".yaml", ".csv")
 
 
-def require_current(branch: Project, compiled: Sequence[Project]) -> None:
-    """Only of a project's own target folder: any other is kept on purpose. Files may have moved on to the base."""
+def require_current(branch: Project, base: Project | None) -> None:
+    """Only of a project's own target folder: any other is kept on purpose."""
     folder = branch.artifacts.folder.resolve()
     root = folder.parent
     settings = read_yaml(root / "dbt_project.yml") if (root / "dbt_project.yml").is_file() else {}
     if settings.get("name") != branch.name or folder.name != settings.get("target-path", "target"):
         return
+    # To compile the base in this same checkout, its files had to move on. One compiled elsewhere excuses nothing.
+    compiled = [each for each in (branch, base) if each and each.artifacts.folder.resolve().parent == root]
     written = max(each.artifacts.manifest_path.stat().st_mtime for each in compiled)
     if edited := min(_edited_since(written, root, settings, branch), default=None):
         raise LineageError(
