@@ -151,6 +151,10 @@ def test_init_and_seeds_through_dbt(warehouse, monkeypatch):
     assert lineage("refresh", host.target, *local).code == 0
     assert "s@example.com" in lineage("impact", "a", *local).out
 
+    owners.write_text("asset,person,status\nb,Sample,perhaps\n")
+    untouched = warehouse.folder / "untouched.duckdb"
+    assert (lineage("refresh", host.target, "--duckdb", untouched).code, untouched.exists()) == (2, False)
+
     owners.write_text("asset;person\nb;Sample\n")
     log = host.try_dbt("build", "--select", "+lineage_loads").log
     assert "seeds/lineage/lineage_seed_owners.csv has no column asset. Its columns are not separated by commas" in log

@@ -14,7 +14,7 @@ from lineage_graph.feeds.dbt.resources import owners
 from lineage_graph.feeds.seeds.files import HOST_PREFIX
 from lineage_graph.package_macros import package_macros
 from lineage_graph.progress import counted, say
-from lineage_graph.warehouse.destination import read_yaml
+from lineage_graph.warehouse.destination import read_yaml, seed_folders
 
 _PREFILLED = 20  # of each: sources, and other assets
 
@@ -23,7 +23,7 @@ def init_project(folder: Path, write: Callable[[str], object]) -> None:
     if not (folder / "dbt_project.yml").is_file():
         raise LineageError(f"{folder.resolve()} holds no dbt_project.yml. Run this in a dbt project.")
     project = read_yaml(folder / "dbt_project.yml")
-    seeds_dir = folder / (project.get("seed-paths") or ["seeds"])[0] / "lineage"
+    seeds_dir = seed_folders(folder, project)[0] / "lineage"
     definitions = package_macros().seed_definitions()
     tables = {seed: [list(columns)] for seed, columns in definitions.items()}
     (headers,) = tables["owners"]

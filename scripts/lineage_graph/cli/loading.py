@@ -33,16 +33,16 @@ def _load(
     from lineage_graph.analysis.workers import Workers
     from lineage_graph.feeds.seeds.files import read_host_seeds, read_seeds
 
-    entries, project = read_seeds(seeds) if seeds else None, None  # first, so that a bad seed stops it all
+    # Seeds are read first, so that a bad one stops it all.
+    entries = read_seeds(seeds) if seeds else read_host_seeds(destination) if with_host_seeds and folders else None
+    project = None
     if folders:
         with Workers(jobs) as workers, without_collector():
             # Only once the workers have forked, since Arrow starts threads.
             from lineage_graph.feeds.dbt.load import load_artifacts
 
             project = load_artifacts(folders, destination, workers, force, namespace)
-    if with_host_seeds and not seeds and project and project == destination.project:
-        entries = read_host_seeds(destination)
-    if entries:
+    if entries and (seeds or project == destination.project):
         from lineage_graph.feeds.seeds.load import load_seeds
 
         load_seeds(entries, project, destination, force)
@@ -70,7 +70,7 @@ def load(**options: Any) -> None:
 def refresh(**options: Any) -> None:
     """Load the dbt artifacts in each DIR, then build the graph.
 
-    It also loads the seeds that the project's vars name, unless you give --seeds.
+    With a project's artifacts it also loads the seeds that its vars name, unless you give --seeds.
     """
     _load(**options, with_host_seeds=True)
     from lineage_graph.warehouse.bundled import build_graph

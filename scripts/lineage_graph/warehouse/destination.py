@@ -26,7 +26,7 @@ class Destination:
     target: str | None
     variables: dict[str, Any]  # the package's vars
     project: str | None = None  # the dbt project here, if there is one
-    project_dir: Path | None = None
+    seed_folders: tuple[Path, ...] = ()  # that project's
     read_only: bool = False  # lets others read a local file meanwhile
 
     @staticmethod
@@ -42,9 +42,10 @@ class Destination:
         folders = [Path.cwd(), *([near.resolve(), *near.resolve().parents[:2]] if near else [])]
         project_dir = next((folder for folder in folders if (folder / "dbt_project.yml").is_file()), None)
         project = read_yaml(project_dir / "dbt_project.yml") if project_dir else {}
-        variables, host = _package_vars(project, schema), (project.get("name"), project_dir)
+        variables = _package_vars(project, schema)
+        seeds = seed_folders(project_dir, project) if project_dir else ()
         if duckdb:
-            return Destination(duckdb.resolve(), None, PACKAGE_NAME, "local", variables, *host)
+            return Destination(duckdb.resolve(), None, PACKAGE_NAME, "local", variables, project.get("name"), seeds)
         searched = [profiles_dir] if profiles_dir else [Path.cwd(), *filter(None, [project_dir]), Path.home() / ".dbt"]
         found = next((folder for folder in searched if (folder / "profiles.yml").is_file()), None)
         if found is None:
@@ -52,7 +53,7 @@ class Destination:
             remedy = "Give" if project_dir else "This folder is no dbt project either. Run this in one, or give"
             raise LineageError(f"There is no profiles.yml in {places}. {remedy} --profiles-dir, or --duckdb FILE.")
         profile = profile or _default_profile(project, found)
-        return Destination(None, found.resolve(), profile, target, variables, *host)
+        return Destination(None, found.resolve(), profile, target, variables, project.get("name"), seeds)
 
     @contextmanager
     def profiles(self) -> Iterator[Path]:
@@ -80,6 +81,10 @@ def read_yaml(path: Path) -> dict[str, Any]:
         mark = getattr(error, "problem_mark", None)
         raise LineageError(f"{path} cannot be read as YAML" + (f" (line {mark.line + 1})." if mark else ".")) from None
     return document if isinstance(document, dict) else {}
+
+
+def seed_folders(project_dir: Path, project: dict[str, Any]) -> tuple[Path, ...]:
+    return tuple(project_dir / name for name in project.get("seed-paths") or ["seeds"])
 
 
 def _package_vars(project: dict[str, Any], schema: str | None) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from lineage_graph.errors import LineageError
 from lineage_graph.feeds.text_files import read_text
 from lineage_graph.package_macros import package_macros
 from lineage_graph.progress import say
-from lineage_graph.warehouse.destination import Destination, read_yaml
+from lineage_graph.warehouse.destination import Destination
 
 MAX_BYTES = 5_000_000
 HOST_PREFIX = "lineage_seed_"  # in a dbt project, where a seed named `assets` could collide with a model
@@ -36,11 +36,10 @@ def read_seeds(folder: Path) -> dict[str, Entries]:
 
 def read_host_seeds(destination: Destination) -> dict[str, Entries]:
     """Those that the project's vars name, as `dbt run` would record them."""
-    found, root = {}, destination.project_dir or Path()
+    found = {}
     for seed in package_macros().seed_definitions():
         if name := destination.variables.get(f"lineage_{seed}_seed"):
-            folders = read_yaml(root / "dbt_project.yml").get("seed-paths") or ["seeds"]
-            files = (file for folder in folders for file in (root / folder).rglob("*.csv") if file.stem == name)
+            files = (file for folder in destination.seed_folders for file in folder.rglob("*.csv") if file.stem == name)
             if file := next(files, None):
                 found[seed] = _read_seed(seed, file)
             else:
