@@ -15,7 +15,7 @@ sources:
         identifier: lineage_raw_loads
         description: "One row per observation, even of no change. It is written last: nothing else of a load counts without it."
         config:
-          meta: {format_version: 2}
+          meta: {format_version: 3}
         columns:
           - {name: load_id, data_type: varchar, description: Identifies the load.}
           - {name: format_version, data_type: integer, description: The version of these tables that the writer knew.}
@@ -126,6 +126,20 @@ sources:
           - {name: logic_hash, data_type: varchar, description: Changes with any step that computes it.}
           - {name: evidence, data_type: varchar, description: How it is known to exist.}
           - {name: ordinal, data_type: integer, description: Its place in a catalogued table.}
+
+      - name: steps
+        identifier: lineage_raw_steps
+        description: "One row per step by which an analysis computes a column, or decides its rows."
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: content_hash, data_type: varchar, description: The analysis.}
+          - {name: column_name, data_type: varchar, description: "The last part of the column's node id; null for a step of the whole asset."}
+          - {name: step_number, data_type: integer, description: As in lineage_steps.}
+          - {name: step_type, data_type: varchar, description: As in lineage_steps.}
+          - {name: cte_name, data_type: varchar, description: As in lineage_steps.}
+          - {name: step_name, data_type: varchar, description: As in lineage_steps.}
+          - {name: expression, data_type: varchar, description: As in lineage_steps.}
+          - {name: inputs, data_type: varchar, description: As in lineage_steps.}
 
       - name: edges
         identifier: lineage_raw_edges

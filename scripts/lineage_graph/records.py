@@ -39,6 +39,18 @@ class Column(NamedTuple):
     ordinal: int | None = None
 
 
+class Step(NamedTuple):
+    """One expression on the way to a column, or one clause that decides an asset's rows."""
+
+    column_name: str | None  # the last part of the column's id; None for the whole asset
+    step_number: int
+    step_type: str
+    cte_name: str | None
+    step_name: str | None
+    expression: str | None
+    inputs: str | None = None
+
+
 class Owner(NamedTuple):
     origin: str
     person: str
@@ -123,6 +135,7 @@ class ColumnLineage:
     summary: str | None = None
     fingerprint: str | None = None
     masked_query: str | None = None
+    steps: Iterable[Step] = ()
     hash: str | None = None
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from lineage_graph.records import Column, Edge
+from lineage_graph.records import Column, Edge, Step
 
 
 class CatalogColumn(NamedTuple):
@@ -186,6 +186,7 @@ class Analysis:
     was_interrupted: bool = False  # by a crash or the time limit, which may not happen again
     fingerprint: str | None = None
     masked_query: str | None = None
+    steps: list[Step] = field(default_factory=list)
 
     def __reduce__(self) -> tuple[Any, ...]:
         others = (
@@ -195,6 +196,7 @@ class Analysis:
             self.was_interrupted,
             self.fingerprint,
             self.masked_query,
+            self.steps,
         )
         return _analysis, (self.summary, list(map(tuple, self.columns)), list(map(tuple, self.edges)), *others)
 

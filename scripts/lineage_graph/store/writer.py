@@ -104,6 +104,8 @@ class _Load:
             if not isinstance(content, Table):
                 self._add(table, digest, [content])
                 self._add("edges", digest, content.edges)
+            if isinstance(content, ColumnLineage):
+                self._add("steps", digest, content.steps)
             if isinstance(content, Node):
                 self._add("owners", digest, content.owners)
                 self._add("entries", digest, content.seed_rows)

@@ -130,6 +130,7 @@ def _lineage(digest: str, resource: Resource, analysis: Analysis, project: Proje
         summary=summary.to_json(),
         fingerprint=analysis.fingerprint,
         masked_query=analysis.masked_query,
+        steps=analysis.steps,
         hash=digest,
     )
 
