@@ -15,12 +15,14 @@ from lineage_graph.errors import (
 )
 
 if TYPE_CHECKING:
+    from lineage_graph.answers.answer import Answer
     from lineage_graph.branch import diff_branch
     from lineage_graph.graph import Graph
     from lineage_graph.report import Report
 
 __all__ = [
     "AmbiguousNameError",
+    "Answer",
     "BadRequestError",
     "ConnectionFailedError",
     "Graph",
@@ -32,7 +34,7 @@ __all__ = [
     "UnknownNameError",
     "diff_branch",
 ]
-_MODULES = {"Graph": "graph", "Report": "report", "diff_branch": "branch"}
+_MODULES = {"Answer": "answers.answer", "Graph": "graph", "Report": "report", "diff_branch": "branch"}
 
 if not TYPE_CHECKING:
 

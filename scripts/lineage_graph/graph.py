@@ -12,6 +12,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
+from lineage_graph.answers.answer import Answer
+from lineage_graph.answers.arguments import Moment
+from lineage_graph.answers.reading import Memory, Reading
 from lineage_graph.errors import BadRequestError, LineageError, NoGraphError
 from lineage_graph.names import checked_namespace
 from lineage_graph.progress import silenced
@@ -23,7 +26,7 @@ from lineage_graph.store.macros import Macros
 
 AnyPath = str | os.PathLike[str]
 Names = str | Iterable[str]
-_Answer = TypeVar("_Answer")
+_Found = TypeVar("_Found")
 _ATTEMPTS = 3
 _DEFAULTS = {"select": None, "change": "drop", "delay": None, "direction": "downstream", "as_of": None}
 
@@ -40,6 +43,7 @@ class Graph:
         self._variables, self._is_quiet = destination.variables, is_quiet
         self._project_dir, self._stand_in_reason = destination.named_project_dir, stand_in_reason
         self._connections = Connections(replace(destination, read_only=True), must_exist=True)
+        self._memory = Memory()
 
     @classmethod
     def open(
@@ -152,6 +156,73 @@ class Graph:
 
         return self._report(_judging(depth, fail_on, accept), propose)
 
+    def explain(
+        self, name: str, *, depth: int | None = None, since: Moment | None = None, full: bool = False
+    ) -> Answer:
+        """Say how a column, a metric or what a dashboard shows is computed, step by step, back to its sources.
+
+        Args:
+            name: As for `impact`.
+            depth: Follow only this many assets back, and say where the trail goes on.
+            since: List what changed on the trail since then, as for `changes`. Default: 30 days.
+            full: Leave nothing out of the text, however long.
+        """
+        from lineage_graph.answers.explain import explain
+
+        return self._answer(explain, name, depth, since, full)
+
+    def search(self, text: str, *, node_type: Names = (), limit: int | None = 20) -> Answer:
+        """Find assets and columns by name, description, tag or owner, best first. Typos are forgiven.
+
+        Args:
+            text: One or more words.
+            node_type: Only these, such as `model` or `column`.
+            limit: List this many, and count the rest. None lists all.
+        """
+        from lineage_graph.answers.search import search
+
+        return self._answer(search, text, _listed(node_type), limit)
+
+    def show(self, name: str) -> Answer:
+        """Describe one asset or column: what it is, who owns it, and its neighbours."""
+        from lineage_graph.answers.show import show
+
+        return self._answer(show, name)
+
+    def changes(self, since: Moment = "7d", select: Names = (), *, limit: int | None = None) -> Answer:
+        """List what changed in the graph, newest first. A feed's first load is no change.
+
+        Args:
+            since: A time, a date (from its start, in UTC), or an age such as `7d` or `12h`.
+            select: Only these assets or columns.
+            limit: List this many, and count the rest.
+        """
+        from lineage_graph.answers.changes import changes
+
+        return self._answer(changes, since, _listed(select), limit)
+
+    def tags(self, select: Names = (), *, limit: int | None = None) -> Answer:
+        """List where tags end up, each with its origin.
+
+        Args:
+            select: Tags, or the columns on which tags are declared. Default: a summary of every tag.
+            limit: List this many, and count the rest.
+        """
+        from lineage_graph.answers.tags import tags
+
+        return self._answer(tags, _listed(select), limit)
+
+    def unused(self, select: Names = (), *, limit: int | None = None) -> Answer:
+        """List the tables and columns that lead to nothing that people use, with what keeps each from being safe.
+
+        Args:
+            select: Only these assets or columns. One that is no candidate is answered with what needs it.
+            limit: List this many, and count the rest.
+        """
+        from lineage_graph.answers.unused import unused
+
+        return self._answer(unused, _listed(select), limit)
+
     def require_built(self) -> None:
         """Connect now. Raises ConnectionFailedError, or NoGraphError if no graph was ever built there."""
         with self._connections.borrow() as engine, engine.snapshot():
@@ -177,7 +248,10 @@ class Graph:
 
         return self._read(answer, arguments)
 
-    def _read(self, answer: Callable[[Engine, Macros], _Answer], arguments: object) -> _Answer:
+    def _answer(self, question: Callable[..., Answer], *arguments: object) -> Answer:
+        return self._read(lambda engine, macros: question(Reading(engine, macros, self._memory), *arguments), arguments)
+
+    def _read(self, answer: Callable[[Engine, Macros], _Found], arguments: object) -> _Found:
         """Runs `answer` on one whole build. The user's `arguments` are only checked."""
         if self._connections.is_closed:
             raise LineageError("This Graph has been closed.")

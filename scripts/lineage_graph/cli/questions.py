@@ -1,4 +1,4 @@
-"""Commands that only read the graph."""
+"""Commands that report what a change affects. They only read."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
