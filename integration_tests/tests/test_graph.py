@@ -68,6 +68,7 @@ def test_a_deep_chain_is_followed_to_its_end(public, graph):
         "d_src.v --change logic",
         "d_join.total --direction upstream",
         "c_out --direction upstream",
+        "r_total d_join.total d_board --direction upstream",
         "n45.x --change logic",
         "u_one.a",
         "u_one --change add",
@@ -229,6 +230,14 @@ def test_upstream(graph):
     assert verdicts(graph.impact("x_reader.total", "--direction", "upstream")) == {
         "x_python.a": "feeds", "x_python.score": "feeds", "raw.x_src.a": "may_feed", "raw.x_src": "may_feed",
     }  # fmt: skip
+
+
+def test_upstream_of_a_metric_follows_the_column_that_it_measures(graph):
+    routes = {
+        each["name"]: each["route_names"] for each in graph.impact("r_total", "--direction", "upstream")["impacts"]
+    }
+    assert routes["raw.r_src.a"] == ["r_total", "r_keyed.a", "raw.r_src.a"]
+    assert routes.keys() == {"r_keyed.a", "raw.r_src.a", "r_semantic", "r_keyed", "raw.r_src"}
 
 
 def test_the_text_has_a_summary_then_what_fails_then_what_stops(graph):

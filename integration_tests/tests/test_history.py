@@ -172,6 +172,20 @@ def test_upstream_lists_the_likeliest_cause_first(graph):
     assert "redefined  [feeds, failed, changed]" in graph.run("impact", "report", "--direction", "upstream").out
 
 
+def test_upstream_of_several_names_puts_a_shared_cause_first_among_its_kind(graph):
+    report = graph.impact("report", "returns", "--direction", "upstream")
+    changed = [(each["name"], each["above"]) for each in report["causes"] if each["finding"] == "changed"]
+    assert changed[0] == ("raw.src", ["report", "returns"])
+    assert dict(changed[1:]) == {"redefined": ["report"], "returns": ["returns"]}
+    assert {each["name"]: each["route_names"] for each in report["impacts"]} == {
+        "redefined": ["report", "redefined"],
+        "raw.src": ["returns", "raw.src"],
+    }
+    assert (
+        "report, returns come from 2 assets." in graph.run("impact", "report", "returns", "--direction", "upstream").out
+    )
+
+
 def test_feeds_are_stale_as_of_now_and_a_gate_then_cannot_pass(graph, public):
     feeds = {row["feed"]: (row["data_through"], row["is_stale"]) for row in public["lineage_feeds"]}
     assert feeds == dict.fromkeys(["dbt", "dbt_sql", "dbt_catalog", "dbt_results"], ("2026-03-04 06:00:00", True))

@@ -67,7 +67,7 @@
         select keyed.node_key, keyed.full_name, readers.system_name
         from ({{ lineage_graph.unmapped_readers(tables.seed_rows, tables.matches) }}) as readers
         inner join {{ tables.assets }} as keyed on readers.node_id = keyed.node_id
-        where keyed.node_type in ('model', 'snapshot', 'seed', 'source', 'external', 'table', 'view', 'dataset')
+        where keyed.node_type in ({{ lineage_graph.text_literals(lineage_graph.table_types()) }})
     {% endset %}
     {% set spots = [] %}
     {% for system, read in lineage_graph.ask(tables, query, 'node_key') | selectattr('node_key', 'in', touched) | groupby('system_name') %}

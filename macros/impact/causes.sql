@@ -1,18 +1,23 @@
 {#
-    What has gone wrong at the root's table or above it, likeliest cause first: a failed build, a late source, a
-    failing test, a recent change, and last a skipped build, which only follows from another. Among equals, one on
-    a column's own trail comes first, then the furthest upstream.
+    What has gone wrong at the roots' tables or above them, likeliest cause first: a failed build, a late source, a
+    failing test, a recent change, and last a skipped build, which only follows from another. Among equals, one that
+    is above more of the roots comes first, then one on a column's own trail, then the furthest upstream.
 #}
-{% macro likely_causes(root, rows, tables) %}
+{% macro likely_causes(roots, rows, tables) %}
     {% set until = lineage_graph.timestamp_literal(tables.as_of or '9999-12-31') %}
-    {% set above %}
-        select root_key as node_key, hops from {{ tables.assets_above }} where node_key = {{ root.asset_key }}
+    {% set keys = roots | map(attribute='asset_key') | join(', ') %}
+    {% set pairs %}
+        select root_key as node_key, node_key as asked_key, hops from {{ tables.assets_above }} where node_key in ({{ keys }})
         union all
-        select {{ root.asset_key }}, 0
+        select node_key, node_key, 0 from {{ tables.node_keys }} where node_key in ({{ keys }})
     {% endset %}
-    {% set ids = lineage_graph.ask(tables, 'select node_id from ' ~ tables.node_keys ~ ' where node_key in (select node_key from (' ~ above ~ ') as above)') %}
+    {% set asked_below = {} %}
+    {% for pair in lineage_graph.ask(tables, 'select keyed.node_id, pairs.asked_key from (' ~ pairs ~ ') as pairs inner join '
+        ~ tables.node_keys ~ ' as keyed on pairs.node_key = keyed.node_key') %}
+        {% do asked_below.setdefault(pair.node_id, []).append(pair.asked_key) %}
+    {% endfor %}
     {% set query %}
-        with above as ({{ above }}),
+        with above as (select node_key, min(hops) as hops from ({{ pairs }}) as pairs group by node_key),
 
         latest as (
             select
@@ -66,9 +71,9 @@
             from {{ tables.changes }} as recent
             inner join {{ tables.node_keys }} as keyed on recent.asset_id = keyed.node_id
             {# Only a list, and only these columns, reach through the view's windows, which would otherwise sort all history. #}
-            where recent.edge_type is null and {{ lineage_graph.may_be_among('recent.asset_id', ids | map(attribute='node_id') | list, most=200000) }}
+            where recent.edge_type is null and {{ lineage_graph.may_be_among('recent.asset_id', asked_below | list, most=200000) }}
                 and not recent.is_baseline and recent.changed_at <= {{ until }}
-                {{ "and not (recent.subject = 'column' and recent.change = 'added')" if root.node_type == 'column' }}
+                {{ "and not (recent.subject = 'column' and recent.change = 'added')" if not roots | rejectattr('node_type', 'eq', 'column') | list }}
                 and recent.changed_at >= {{ lineage_graph.recent_since(tables) }}
         )
 
@@ -77,7 +82,8 @@
         inner join above on findings.node_key = above.node_key
         inner join {{ tables.node_keys }} as keyed on findings.node_key = keyed.node_key
     {% endset %}
-    {% set on_trail = dict.fromkeys(rows | map(attribute='asset_id')) %}
+    {% set trail = rows | selectattr('node_type', 'eq', 'column') | list + rows | selectattr('root.node_type', 'eq', 'column') | list %}
+    {% set on_trail = dict.fromkeys((trail or rows) | map(attribute='asset_id')) %}
     {% set grouped = {} %}
     {% for row in lineage_graph.ask(tables, query, 'found_at desc') %}
         {% set cause = grouped.setdefault((row.node_id, row.finding), {'first': row, 'details': []}) %}
@@ -86,10 +92,12 @@
     {% set ranked = [] %}
     {% for cause in grouped.values() %}
         {% set row = cause.first %}
+        {% set explained = roots | selectattr('asset_key', 'in', asked_below[row.node_id]) | map(attribute='name') | list %}
         {% do ranked.append({
             'order': (
                 ['failed', 'late', 'failing_test', 'changed', 'skipped'].index(row.finding),
                 row.status == 'warn',
+                -(explained | length),
                 row.hops > 0 and row.node_id not in on_trail,
                 -row.hops,
                 row.node_id,
@@ -101,6 +109,7 @@
                 'detail': 'it was added' if 'it was added' in cause.details else lineage_graph.first_few(cause.details | unique | sort),
                 'hops': row.hops | int,
                 'at': lineage_graph.iso_time(row.found_at),
+                'above': explained,
             },
         }) %}
     {% endfor %}

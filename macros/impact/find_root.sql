@@ -14,7 +14,7 @@
     {% if found %}
         {{ return(lineage_graph.only_match(name, written, found)) }}
     {% endif %}
-    {% if holders and (may_be_new or not columns) and holders[0].node_type in ['model', 'source', 'seed', 'snapshot', 'external', 'table', 'view', 'dataset'] %}
+    {% if holders and (may_be_new or not columns) and holders[0].node_type in lineage_graph.table_types() %}
         {{ return(dict(holders[0], unknown_column=parts[-1])) }}
     {% elif holders %}
         {% do lineage_graph.fail(holders[0].full_name ~ ' has no known column ' ~ lineage_graph.plain(parts[-1]) ~ '.'
@@ -24,6 +24,12 @@
     {% set verb = 'was then' if tables.as_of else 'is' %}
     {% do lineage_graph.fail('Nothing in the graph ' ~ verb ~ ' named ' ~ lineage_graph.plain(name) ~ '.'
         ~ lineage_graph.nearest(parts | join('.'), lineage_graph.similar_names(parts, tables)), 'unknown_name') %}
+{% endmacro %}
+
+
+{# The types of asset that have columns. #}
+{% macro table_types() %}
+    {{ return(['model', 'source', 'seed', 'snapshot', 'external', 'table', 'view', 'dataset']) }}
 {% endmacro %}
 
 

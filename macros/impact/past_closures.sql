@@ -3,7 +3,7 @@
     {% set tables = dict(past, unchecked=[]) %}
     {% do lineage_graph.define(tables, 'asset_edges', lineage_graph.closure_edges('asset', tables.keyed_edges)) %}
     {% do lineage_graph.define_assets(tables) %}
-    {% do lineage_graph.define_upstream(tables, changes[0]) if is_upstream else lineage_graph.define_downstream(tables, changes) %}
+    {% do lineage_graph.define_upstream(tables, changes) if is_upstream else lineage_graph.define_downstream(tables, changes) %}
     {% do lineage_graph.checked_length(tables, tables.unchecked) if tables.unchecked %}
     {{ return(tables) }}
 {% endmacro %}
@@ -25,13 +25,22 @@
 {% endmacro %}
 
 
-{% macro define_upstream(tables, root) %}
-    {% set closure = 'value' if root.node_type == 'column' else 'asset' %}
-    {% set edges = '(' ~ lineage_graph.closure_edges(closure, tables.keyed_edges) ~ ') as edges' %}
-    {% do lineage_graph.define_above(tables, 'assets_above', tables.asset_edges, root.asset_key) %}
-    {% do lineage_graph.define_above(tables, 'sources', edges, root.node_key) if closure == 'value' %}
-    {% set trail = 'select root_key from ' ~ tables.get('sources', tables.assets_above) ~ ' union all select ' ~ root.node_key %}
-    {% do lineage_graph.define_closure(tables, closure ~ '_closure', 'select * from ' ~ edges ~ ' where to_key in (' ~ trail ~ ')') %}
+{% macro define_upstream(tables, roots) %}
+    {% do lineage_graph.define_above(tables, 'assets_above', tables.asset_edges, roots | map(attribute='asset_key') | join(', ')) %}
+    {% for closure in ['asset', 'value'] %}
+        {% set keys = [] %}
+        {% for root in roots if closure in lineage_graph.closures_above(root) %}
+            {% do keys.append(root.node_key) %}
+        {% endfor %}
+        {% if keys %}
+            {% set edges = '(' ~ lineage_graph.closure_edges(closure, tables.keyed_edges) ~ ') as edges' %}
+            {% set ends = 'select to_key from ' ~ tables.keyed_edges ~ ' where to_key in (' ~ keys | join(', ') ~ ') union select from_key from '
+                ~ tables.keyed_edges ~ " where edge_type = 'rows' and to_key in (" ~ keys | join(', ') ~ ')' %}
+            {% do lineage_graph.define_above(tables, 'sources', edges, ends) if closure == 'value' %}
+            {% set trail = 'select root_key from ' ~ tables.get('sources', tables.assets_above) ~ ' union ' ~ ends %}
+            {% do lineage_graph.define_closure(tables, closure ~ '_closure', 'select * from ' ~ edges ~ ' where to_key in (' ~ trail ~ ')') %}
+        {% endif %}
+    {% endfor %}
 {% endmacro %}
 
 

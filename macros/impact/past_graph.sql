@@ -29,7 +29,10 @@
 
 {# Adds the edges, and the columns that the changes can reach. That renumbers the nodes, so it updates the changes' keys. #}
 {% macro with_edges(past, changes, is_upstream) %}
-    {% set starts = changes | selectattr('node_type', 'eq', 'column') | list + changes | selectattr('effect', 'eq', 'add') | list %}
+    {% set starts = [] %}
+    {% for change in changes if change.node_type == 'column' or change.effect == 'add' or is_upstream and 'value' in lineage_graph.closures_above(change) %}
+        {% do starts.append(change) %}
+    {% endfor %}
     {% set tables, edges = dict(past), lineage_graph.rows_as_of(past.edge_versions, past.as_of) %}
     {% if not starts %}
         {% set edges = edges ~ ' and from_node_id = from_asset_id' %}
@@ -73,6 +76,10 @@
 
     reached (node_id) as (
         select node_id from {{ past.nodes_history }} where node_id in ({{ ids }}) or parent_node_id in ({{ ids }})
+        {% if is_upstream %}
+        union all
+        select from_node_id from {{ past.edge_versions }} where edge_type = 'rows' and to_node_id in ({{ ids }})
+        {% endif %}
         union
         select edge.{{ far }}
         from reached

@@ -1,20 +1,20 @@
 {# The report as data: what `format: json` prints, and macros/report/ lays out. docs/report.schema.json describes it. #}
 {% macro impact_report(changes, request, tables) %}
     {% set is_upstream = request.direction == 'upstream' %}
-    {% set rows = lineage_graph.upstream_rows(changes[0], tables) if is_upstream else lineage_graph.affected_rows(changes, tables) %}
+    {% set rows = lineage_graph.upstream_rows(changes, tables) if is_upstream else lineage_graph.affected_rows(changes, tables) %}
     {% set tables = lineage_graph.sized_for(tables, rows | length) %}
     {% for root in changes if root.unknown_column and root.change != 'add' and not rows %}
         {% do lineage_graph.fail('No columns of ' ~ root.full_name ~ ' are known, so ' ~ lineage_graph.plain(root.unknown_column)
             ~ ' cannot be found. Ask about the table, or load the artifacts of `dbt docs generate`.', 'unknown_name') %}
     {% endfor %}
     {% set undated = lineage_graph.mark_missed_deadlines(rows, changes, tables) if 'timing' in changes | map(attribute='effect') else [] %}
-    {% set causes = lineage_graph.likely_causes(changes[0], rows, tables) if is_upstream else [] %}
+    {% set causes = lineage_graph.likely_causes(changes, rows, tables) if is_upstream else [] %}
     {% set rows = lineage_graph.suspects_first(rows, causes) if is_upstream else rows | sort(attribute='strength') %}
     {% do lineage_graph.add_labels(changes, rows) %}
 
     {% set shown = lineage_graph.listed_changes(changes) %}
     {% set impacts = lineage_graph.listed_impacts(rows, changes, request.depth) %}
-    {% set people, ownership_gaps = lineage_graph.people_of_report(rows, tables) %}
+    {% set people, ownership_gaps = lineage_graph.people_of_report(lineage_graph.without_repeats(rows) if is_upstream else rows, tables) %}
     {% set feeds = lineage_graph.feed_ages(tables) %}
     {{ return({
         'changes': shown,

@@ -9,7 +9,7 @@
     {% for item in lineage_graph.as_list(given.select) %}
         {% do requested_changes.append(lineage_graph.checked_change(dict(given, **item) if item is mapping else dict(given, select=item))) %}
     {% endfor %}
-    {% if given.select == [] or (not requested_changes and (is_upstream or given.as_of is not none)) or (is_upstream and requested_changes | length > 1) %}
+    {% if given.select == [] or (not requested_changes and (is_upstream or given.as_of is not none)) %}
         {% do lineage_graph.fail('Name one table or column to select, such as fct_orders.net_revenue.', 'bad_request') %}
     {% endif %}
     {% if given.delay is not none and 'timing' not in requested_changes | map(attribute='change') %}

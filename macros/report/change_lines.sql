@@ -1,7 +1,7 @@
 {# The changes by the file that was edited. Those that differ only in their asset share a line. A summary names a lone what-if. #}
 {% macro changes_by_file(report, most) %}
     {% set files, listed, room = {}, [], namespace(left=most) %}
-    {% for each in report.changes if report.is_proposal or report.changes | length > 1 %}
+    {% for each in report.changes if each.change and (report.is_proposal or report.changes | length > 1) %}
         {% set is_plain = each.node_type in ['model', 'column'] or each.change == 'add' %}
         {% set detail = each.detail or ('by ' ~ lineage_graph.duration(each.delay_minutes) if each.delay_minutes else none) %}
         {% do files.setdefault(each.file_path if report.is_proposal else none, {})

@@ -31,7 +31,7 @@
     {% set changes, stale = lineage_graph.markdown_changes(report, most), report.feeds | selectattr('is_stale') | list | length %}
     {% set open = [
         ('Needs a full refresh', lineage_graph.markdown_commands(report.full_refresh, most * 200)),
-        ('Possible causes, likeliest first', lineage_graph.bullets(lineage_graph.cause_lines(report.causes))),
+        ('Possible causes, likeliest first', lineage_graph.bullets(lineage_graph.cause_lines(report))),
     ] + leading + [
         ('Could not be analysed', lineage_graph.bullets(unanalysed)),
         ('Changes', changes[:8]),

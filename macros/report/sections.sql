@@ -16,7 +16,9 @@
         {% set columns = assets | selectattr('node_type', 'eq', 'column') | list | length %}
         {% set counts = ([lineage_graph.counted(columns, 'column')] if columns else [])
             + ([lineage_graph.counted(assets | length - columns, 'asset')] if assets | length > columns else []) %}
-        {{ return(past ~ change.name ~ (' comes from ' ~ counts | join(' and ') if counts else ' has no known source') ~ within ~ '.' ~ beyond) }}
+        {% set verbs = (' comes from ', ' has') if count == 1 else (' come from ', ' have') %}
+        {{ return(past ~ lineage_graph.first_few(report.changes | map(attribute='name') | list)
+            ~ (verbs[0] ~ counts | join(' and ') if counts else verbs[1] ~ ' no known source') ~ within ~ '.' ~ beyond) }}
     {% elif not count and not report.impacts %}
         {{ return('No change was found. Risk: ' ~ report.risk ~ '.') }}
     {% endif %}
@@ -43,10 +45,11 @@
 {% endmacro %}
 
 
-{% macro cause_lines(causes) %}
-    {% set lines = [] %}
+{% macro cause_lines(report) %}
+    {% set lines, causes = [], report.causes %}
     {% for cause in causes[:10] %}
-        {% do lines.append(cause.name ~ ': ' ~ cause.detail ~ ' (' ~ lineage_graph.readable_time(cause.at) ~ ')') %}
+        {% do lines.append(cause.name ~ ': ' ~ cause.detail ~ ' (' ~ lineage_graph.readable_time(cause.at) ~ ')'
+            ~ ('; it is above ' ~ lineage_graph.first_few(cause.above) if report.changes | length > 1 else '')) %}
     {% endfor %}
     {{ return(lines + lineage_graph.and_more(causes, 10)) }}
 {% endmacro %}

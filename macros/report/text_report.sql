@@ -17,7 +17,7 @@
     ] + leading + [
         ('Could not be analysed:', unanalysed),
         ('Changes:', lineage_graph.text_changes(report, most)),
-        ('Possible causes, likeliest first:', lineage_graph.cause_lines(report.causes)),
+        ('Possible causes, likeliest first:', lineage_graph.cause_lines(report)),
         (none, lineage_graph.route_tree(report.impacts[:most]) + lineage_graph.and_more(report.impacts, most) if is_upstream else []),
     ] + others + [
         ('Risks:', risks),
