@@ -3,14 +3,14 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import yaml
 
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.dbt.project import read_project
-from lineage_graph.feeds.dbt.resources import owners
+from lineage_graph.feeds.dbt.resources import RELATION_TYPES, Resource, owners
 from lineage_graph.feeds.seeds.files import HOST_PREFIX
 from lineage_graph.progress import counted, say
 from lineage_graph.store.dbt_settings import read_yaml, target_folder
@@ -54,18 +54,35 @@ def _assets_without_owners(target: Path) -> list[dict[str, str]]:
         return []
     project = read_project(target)
     groups = {group["name"]: group for group in (project.artifacts.manifest.get("groups") or {}).values()}
-    readers = Counter(parent for each in project.resources.values() if each.kind != "test" for parent in each.parents)
+    parents = (parent for each in project.resources.values() if each.kind != "test" for parent in each.parents)
+    readers = Counter(project.producers.get(parent.node_id, parent) for parent in parents)
     unowned = [(each, count) for each, count in readers.most_common() if not owners(each, groups)]
     chosen = [pair for pair in unowned if pair[0].kind != "source"][:_PREFILLED]
     chosen += [pair for pair in unowned if pair[0].kind == "source"][:_PREFILLED]
     return [
         {
-            # A spreadsheet would run a name such as =x or -x.
-            "asset": each.full_name if each.full_name[0].isalnum() else each.unique_id,
-            "why": f"a {each.kind} with {counted(count, 'direct reader')}",
+            "asset": _own_name(each, project.resources.values()),
+            "why": f"{each.kind.replace('_', ' ')} with {counted(count, 'direct reader')}",
         }
         for each, count in chosen
     ]
+
+
+def _own_name(asset: Resource, everything: Iterable[Resource]) -> str:
+    """One that means it alone. A table's name beats those of its semantic model and its metric: see macros/names/."""
+    name = asset.full_name.lower()
+    is_shared = any(
+        name in _spellings(each) for each in everything if each.kind in RELATION_TYPES and each.node_id != asset.node_id
+    )
+    # A spreadsheet would run a name such as =x or -x.
+    return asset.full_name if asset.kind in RELATION_TYPES and name[0].isalnum() and not is_shared else asset.unique_id
+
+
+def _spellings(table: Resource) -> set[str]:
+    names = [table.full_name, ".".join(table.node_id.replace('"', "").split(".")[-2:])]
+    if table.kind != "source":
+        names += [table.node["name"], f"{table.node.get('package_name')}.{table.node['name']}"]
+    return {each.lower() for each in names}
 
 
 def _csv(rows: list[list[str]]) -> str:
