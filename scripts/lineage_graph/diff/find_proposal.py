@@ -23,6 +23,7 @@ from lineage_graph.diff.unread_code import compare_unread
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.dbt.project import Project, read_project
 from lineage_graph.feeds.dbt.settings import ProjectSettings, Settings
+from lineage_graph.feeds.dbt.uncompiled import why_uncompiled
 from lineage_graph.sql.workers import Workers
 from lineage_graph.store.engines import Engine
 
@@ -79,10 +80,8 @@ def read_compiled(folder: Path, namespace: str | None) -> Project:
     project = read_project(folder, namespace, with_results=False)
     models = [each for each in project.resources.values() if each.is_own_model and not each.is_python]
     if models and not any(each.compiled_sql for each in models):
-        raise LineageError(
-            f"The manifest in {folder} has no compiled SQL. Run `dbt compile` last: `dbt parse`, `ls` and "
-            "`run-operation` overwrite it."
-        )
+        cause = why_uncompiled(project.artifacts, is_partly_compiled=False)
+        raise LineageError(f"The manifest in {folder} has no compiled SQL. {cause} Run `dbt compile` last.")
     return project
 
 

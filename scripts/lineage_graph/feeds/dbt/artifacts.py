@@ -47,12 +47,16 @@ def read_artifacts(path: Path, with_results: bool = True) -> Artifacts:
 
 
 def run_arguments(artifacts: Artifacts) -> Json:
-    """Those of the command that wrote the manifest, if its results lie beside it."""
+    return dict(own_results(artifacts).get("args") or {})
+
+
+def own_results(artifacts: Artifacts) -> Json:
+    """Those of the command that wrote the manifest, if they lie beside it."""
     results, path = artifacts.run_results, artifacts.folder / "run_results.json"
     with suppress(LineageError):
         results = results or (_read(path, path.name) if path.exists() else None)
     invocations = {each["metadata"].get("invocation_id") for each in (results, artifacts.manifest) if each}
-    return dict(results.get("args") or {}) if results and len(invocations) == 1 else {}
+    return results if results and len(invocations) == 1 else {}
 
 
 def _find_manifest(path: Path) -> Path:

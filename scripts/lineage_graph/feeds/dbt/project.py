@@ -10,6 +10,7 @@ from typing import Any
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.dbt.artifacts import Artifacts, Json, read_artifacts
 from lineage_graph.feeds.dbt.resources import RELATION_TYPES, Resource, relation_id
+from lineage_graph.feeds.dbt.uncompiled import why_uncompiled
 from lineage_graph.names import Naming, naming_for
 from lineage_graph.package import PACKAGE_NAME
 from lineage_graph.sql.units import CatalogColumn, named_tuples
@@ -74,8 +75,8 @@ class Project:
             )
             found.append(
                 f"{count} compiled SQL in this manifest, so their column lineage cannot be read from it. "
-                "`dbt parse`, `ls` and `run-operation` overwrite manifest.json without it, and `--select` compiles "
-                "only part. Run `dbt docs generate` or `dbt compile`, and load that."
+                f"{why_uncompiled(self.artifacts, any(each.compiled_sql for each in models))} "
+                "Run `dbt docs generate` or `dbt compile`, and load that."
             )
         if self.observed_at > utc_now() + timedelta(hours=1):
             found.append(
