@@ -34,35 +34,40 @@
 
 
 {% macro assets_named(name, tables) %}
-    {% set wanted = lineage_graph.plain_spelling(lineage_graph.text_literal(name)) %}
     {% set last_part = lineage_graph.plain_spelling(lineage_graph.text_literal(name.split('.')[-1])) %}
-    {% set query %}
-        with candidates as (
-            select
-                assets.node_id, resources.unique_id, resources.node_type, resources.name, resources.full_name,
-                resources.package_name, resources.is_latest_version, resources.feed
-            from {{ tables.node_keys }} as assets
-            left join {{ tables.resources }} as resources on assets.node_id = resources.node_id
-            where assets.node_type != 'column' and (
-                {# Only to save work: every spelling ends as one of these does. #}
-                {% for text in ['assets.node_id', 'resources.unique_id', 'resources.name', 'resources.full_name'] %}
-                position({{ last_part }} in {{ lineage_graph.plain_spelling(text) }}) > 0 {{ 'or' if not loop.last }}
-                {% endfor %}
-            )
-        ),
-
-        named as (
-            select node_id, tier, min(tier) over () as best_tier
-            from ({{ lineage_graph.spellings_of('candidates') }}) as spellings
-            where spelling = {{ wanted }}
-        )
-
-        select distinct node.node_key, node.node_id, node.unique_id, node.node_type, node.full_name, node.asset_key, named.tier
-        from named
-        inner join {{ tables.node_keys }} as node on named.node_id = node.node_id
-        where named.tier = named.best_tier and node.node_type != 'column'
+    {% set may_match %}
+        {# Only to save work: every spelling ends as one of these does. #}
+        {% for text in ['assets.node_id', 'resources.unique_id', 'resources.name', 'resources.full_name'] %}
+        position({{ last_part }} in {{ lineage_graph.plain_spelling(text) }}) > 0 {{ 'or' if not loop.last }}
+        {% endfor %}
     {% endset %}
-    {{ return(lineage_graph.ask(tables, query)) }}
+    {% set is_wanted = 'spelling = ' ~ lineage_graph.plain_spelling(lineage_graph.text_literal(name)) %}
+    {{ return(lineage_graph.ask(tables, lineage_graph.meanings_of_names(tables, may_match, is_wanted))) }}
+{% endmacro %}
+
+
+{# Each spelling, with the assets that it means. #}
+{% macro meanings_of_names(tables, may_match='true', is_wanted='true') %}
+    with candidates as (
+        select
+            assets.node_id, resources.unique_id, resources.node_type, resources.name, resources.full_name,
+            resources.package_name, resources.is_latest_version, resources.feed
+        from {{ tables.node_keys }} as assets
+        left join {{ tables.resources }} as resources on assets.node_id = resources.node_id
+        where assets.node_type != 'column' and ({{ may_match }})
+    ),
+
+    named as (
+        select node_id, spelling, tier, min(tier) over (partition by spelling) as best_tier
+        from ({{ lineage_graph.spellings_of('candidates') }}) as spellings
+        where {{ is_wanted }}
+    )
+
+    select distinct
+        node.node_key, node.node_id, node.unique_id, node.node_type, node.full_name, node.asset_key, named.tier, named.spelling
+    from named
+    inner join {{ tables.node_keys }} as node on named.node_id = node.node_id
+    where named.tier = named.best_tier and node.node_type != 'column'
 {% endmacro %}
 
 

@@ -1,7 +1,11 @@
 """One whole build of the graph, as a question reads it."""
 
+import math
+import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from lineage_graph.answers.answer import Content
@@ -31,13 +35,15 @@ class Reading:
         self.engine, self.macros = engine, macros
         self.tables: dict[str, Any] = macros.built_graph()
         self._kept = memory.of_build(repr(sorted(engine.rows(f"select * from {macros.ledger()}"), key=repr)))
+        if self._kept:  # a command that asks only once is faster without an index of all names
+            vars(macros)["assets_named"] = self._assets_named
 
-    def kept(self, name: str, make: Callable[[], _Value]) -> _Value:
-        """What `make` gave for this build, which all threads share: never change it. It must not read the clock."""
-        if name not in self._kept:
-            self._kept[name] = make()
-        value: _Value = self._kept[name]
-        return value
+    def kept(self, name: str, make: Callable[[], _Value], seconds: float = math.inf) -> _Value:
+        """What `make` gave for this build, and at most so long ago. All threads share it, so never change it."""
+        known: tuple[float, _Value] | None = self._kept.get(name)
+        if known is None or time.monotonic() - known[0] > seconds:
+            known = self._kept[name] = time.monotonic(), make()
+        return known[1]
 
     def table(self, name: str) -> str:
         """A relation, by its name without `lineage_`."""
@@ -69,9 +75,12 @@ class Reading:
         self, direction: Literal["downstream", "upstream"], asset_keys: Iterable[int] = ()
     ) -> list[Content]:
         """Those that `impact` would name for the whole graph, and downstream for the readers of these assets."""
-        feeds = self.macros.feed_ages(self.tables)
+        feeds = self.kept("feeds", partial(self.macros.feed_ages, self.tables), seconds=60)
         changes = [{"asset_key": key, "effect": "drop"} for key in asset_keys]
-        spots = self.macros.blind_spots(changes, [], feeds, [], {"direction": direction}, self.tables)
+        # Its queries are the same whatever is asked.
+        macros = Macros(self.engine, self.macros.variables)
+        vars(macros)["fetch"] = lambda query: self.kept(query, partial(self.macros.fetch, query))
+        spots = macros.blind_spots(changes, [], feeds, [], {"direction": direction}, self.tables)
         stale = [
             blind_spot(
                 "stale_feed",
@@ -83,6 +92,17 @@ class Reading:
             if feed["is_stale"]
         ]
         return [*stale, *spots]
+
+    def _assets_named(self, name: str, tables: object) -> list[Content]:
+        """As the macro of this name, from an index."""
+        ((spelling,),) = self.engine.rows(f"select {self.macros.plain_spelling(self.literal(name))}")
+        return list(self.kept("names", self._names).get(spelling, ()))
+
+    def _names(self) -> dict[str, list[Content]]:
+        meanings = defaultdict(list)
+        for row in self.rows(self.macros.meanings_of_names(self.tables)):
+            meanings[row["spelling"]].append(row)
+        return dict(meanings)
 
 
 def blind_spot(gap: str, reason: str, node_id: str | None = None, name: str | None = None) -> Content:

@@ -39,6 +39,7 @@ class Macros:
         say: Callable[[str], object] = lambda _: None,
     ) -> None:
         self._modules: dict[str, Any] = {}
+        self.variables = variables
         self.context: dict[str, Any] = {
             PACKAGE_NAME: self,
             "project_name": PACKAGE_NAME,
