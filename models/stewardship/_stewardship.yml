@@ -473,6 +473,18 @@ models:
         data_type: varchar
         data_tests:
           - accepted_values: {arguments: {values: [used, unused, unknown]}, config: *optional}
+      - name: leads_to_use
+        description: >-
+          Whether anything that people are known to use lies downstream, through any number of steps. unknown if the
+          only way there is a guess, or passes a reader whose columns are unknown, or ends in what is only presumed used.
+        data_type: varchar
+        data_tests:
+          - accepted_values: {arguments: {values: ["yes", "no", unknown]}, config: *optional}
+      - name: nearest_use_id
+        description: The nearest such use, a sure one if there is any. Null if leads_to_use is no.
+        data_type: varchar
+        data_tests:
+          - not_null: {config: {<<: *optional, where: "leads_to_use != 'no'"}}
 
   - name: lineage_readers
     config: *public

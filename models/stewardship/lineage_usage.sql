@@ -2,11 +2,7 @@
 {% set days = lineage_graph.watch_days() %}
 {% set inferred = lineage_graph.evidence_ranks().inferred %}
 
-with seed_rows as ({{ lineage_graph.periods_as_of(ref('lineage_seed_row_history')) }}),
-
-matches as ({{ lineage_graph.periods_as_of(ref('lineage_seed_row_matches')) }}),
-
-uses as (
+with uses as (
     select
         edges.from_key,
         edges.evidence_rank,
@@ -36,14 +32,6 @@ last_reads as (
     group by from_node_id
 ),
 
-unmapped as (
-    select
-        node_id,
-        {{ lineage_graph.listed('system_name') }} as systems
-    from ({{ lineage_graph.unmapped_readers('seed_rows', 'matches') }}) as each_system
-    group by node_id
-),
-
 -- What could hide a reader of any table. Unread code hides none where the warehouse itself reports every read.
 general_doubt as (
     select
@@ -59,38 +47,12 @@ general_doubt as (
         ) as unread_asset
 ),
 
-arrivals as (
-    select
-        added.node_id,
-        max(added.valid_from) as added_at
-    from {{ ref('lineage_nodes_history') }} as added
-    left join {{ ref('lineage_nodes_history') }} as continued
-        on added.node_id = continued.node_id and added.valid_from = continued.valid_to
-    left join {{ ref('lineage_baselines') }} as baselines on added.valid_from = baselines.observed_at
-    where continued.node_id is null and baselines.observed_at is null
-    group by added.node_id
-),
+arrivals as ({{ lineage_graph.arrivals(ref('lineage_nodes_history'), ref('lineage_baselines')) }}),
 
 watched as (
-    select
-        assets.*,
-        watches.feed,
-        watches.watched_since,
-        watches.watched_until,
-        watches.is_stale,
-        row_number() over (
-            partition by assets.node_key order by watches.is_stale, watches.feed, watches.watched_since
-        ) as place
-    from {{ ref('lineage_assets') }} as assets
-    left join {{ ref('lineage_watches') }} as watches
-        on
-            case
-                when watches.namespace = '' then assets.node_id not like '%/%'
-                else substr(assets.node_id, 1, length(watches.namespace) + 1) = watches.namespace || '/'
-            end
-    where
-        assets.node_type in ('model', 'snapshot', 'seed', 'source', 'external', 'table', 'view', 'dataset')
-        and not {{ lineage_graph.is_own_seed('assets.full_name') }}
+    {{ lineage_graph.watched_tables(
+        ref('lineage_assets'), ref('lineage_watches'), ref('lineage_seed_row_history'), ref('lineage_seed_row_matches')
+    ) }}
 ),
 
 judged as (
@@ -108,7 +70,8 @@ judged as (
             when readers.first_reader is not null then readers.first_reader || ' seems to read it'
             when table_readers.opaque_reader is not null
                 then table_readers.opaque_reader || ' reads its table, and does not say which columns'
-            when unmapped.systems is not null then 'an unmapped system may read it: ' || unmapped.systems
+            when watched.unmapped_systems is not null
+                then 'an unmapped system may read it: ' || watched.unmapped_systems
             when watched.feed is null then 'no feed watches who reads it'
             when watched.is_stale then 'the feed ' || watched.feed || ' is stale'
             when {{ lineage_graph.days_after('watched.watched_since', days) }} > watched.watched_until
@@ -122,19 +85,33 @@ judged as (
                 then 'the code of ' || general_doubt.unread_asset || ' has not been read'
         end as blind_spot,
         watched.criticality,
-        watched.owner
+        watched.owner,
+        case when nearest.is_sure then 'yes' when not nearest.is_sure then 'unknown' else 'no' end as leads_to_use,
+        nearest_use.node_id as nearest_use_id
     from watched
     inner join {{ ref('lineage_node_keys') }} as node on watched.node_key = node.asset_key
     cross join general_doubt
     left join readers on node.node_key = readers.from_key
     left join readers as table_readers on watched.node_key = table_readers.from_key
     left join last_reads on node.node_id = last_reads.from_node_id
-    left join unmapped on watched.node_id = unmapped.node_id
     left join arrivals on node.node_id = arrivals.node_id
-    where watched.place = 1
+    left join {{ ref('lineage_nearest_uses') }} as nearest on node.node_key = nearest.node_key
+    left join {{ ref('lineage_node_keys') }} as nearest_use on nearest.use_key = nearest_use.node_key
 )
 
 select
-    *,
-    case when reader_count > 0 then 'used' when blind_spot is null then 'unused' else 'unknown' end as usage
+    node_id,
+    name,
+    node_type,
+    asset_id,
+    reader_count,
+    last_read_at,
+    watched_by,
+    watched_since,
+    blind_spot,
+    criticality,
+    owner,
+    case when reader_count > 0 then 'used' when blind_spot is null then 'unused' else 'unknown' end as usage,
+    leads_to_use,
+    nearest_use_id
 from judged
