@@ -27,3 +27,14 @@
 {% macro notice_days() %}
     {{ return(lineage_graph.whole_number('lineage_notice_days', 7)) }}
 {% endmacro %}
+
+
+{# The keys of `meta` that give tags: a list, or one text with commas. #}
+{% macro meta_tag_keys() %}
+    {% set value = var('lineage_meta_tags', ['pii', 'contains_pii', 'phi', 'sensitive', 'classification']) %}
+    {% set names = lineage_graph.names_in(value) %}
+    {% if value is mapping or value is boolean or modules.re.search('[][{}]', names | join) %}
+        {% do lineage_graph.fail('lineage_meta_tags must be a list of keys, such as [pii, classification], not ' ~ value ~ '.') %}
+    {% endif %}
+    {{ return(lineage_graph.tag_names([names])) }}
+{% endmacro %}

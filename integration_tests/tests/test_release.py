@@ -155,7 +155,7 @@ def test_a_column_that_an_older_format_lacks_is_added(warehouse, tmp_path, by_lo
 def test_a_newer_format_is_refused(warehouse):
     restore_raw(warehouse, format_version=99)
     refused = warehouse.lineage("load", FOLDER / "inputs/dbt")
-    assert "has format 99, but this release knows only 2. Upgrade" in refused.err
+    assert "has format 99, but this release knows only 3. Upgrade" in refused.err
     outcome = Host(warehouse, {"dbt_project.yml": project_file()}).try_dbt("run")
     assert (outcome.success, "has format 99" in outcome.log) == (False, True)
 

@@ -1,9 +1,7 @@
 {# What dbt's `graph` declares, in the shape that feeds/dbt/resources.py and snapshot.py give a manifest. #}
 
 {# The host's resources by unique_id, each with its raw row, owners and edges. #}
-{% macro declared_resources() %}
-    {% set nodes = lineage_graph.host_nodes() %}
-    {% set node_ids = lineage_graph.declared_node_ids(nodes) %}
+{% macro declared_resources(nodes, node_ids) %}
     {% set groups = {} %}
     {% for group in (graph.get('groups') or {}).values() %}
         {% do groups.update({group.name: group}) %}

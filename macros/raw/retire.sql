@@ -11,9 +11,10 @@
                 ~ (streams | map(attribute='project') | unique | join(', ') or 'none') ~ '.'), 'unknown_name') %}
         {% endif %}
         {% do lineage_graph.prepare_raw_tables() %}
+        {% set nothing = lineage_graph.hashed_set({})[0] %}
         {% for stream in chosen %}
             {% do lineage_graph.complete_load(lineage_graph.new_load_id(), dict(stream,
-                route='retire', observed_at=lineage_graph.utc_now(), resources_set=lineage_graph.hashed_set({})[0], entries_hash='none',
+                route='retire', observed_at=lineage_graph.utc_now(), resources_set=nothing, annotations_set=nothing, entries_hash='none',
             )) %}
         {% endfor %}
         {% do adapter.commit() %}

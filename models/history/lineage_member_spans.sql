@@ -1,9 +1,10 @@
--- One row per run of loads in which a resource had the same declaration, analysis, catalog entry or settings.
+-- One row per run of loads in which a resource had the same declaration, analysis, catalog entry, settings or
+-- annotations.
 -- A span covers from_load and ends before to_load. Only what changed is ever expanded.
 {% set still_open = 2000000000 %}
 
 with reported as (
-    {% for aspect in ['resources', 'analyses', 'catalog', 'settings'] %}
+    {% for aspect in ['resources', 'analyses', 'catalog', 'settings', 'annotations'] %}
         select
             stream,
             '{{ aspect }}' as aspect,
@@ -45,4 +46,13 @@ members as (
 
 member_spans as ({{ lineage_graph.merged_spans('members', ['stream', 'aspect', 'unique_id', 'content_hash']) }})
 
-select * from member_spans
+select
+    member_spans.*,
+    opening.project,
+    opening.observed_at as valid_from,
+    coalesce(closing.observed_at, {{ lineage_graph.end_of_time() }}) as valid_until
+from member_spans
+inner join {{ ref('lineage_loads') }} as opening
+    on member_spans.stream = opening.stream and member_spans.from_load = opening.load_number
+left join {{ ref('lineage_loads') }} as closing
+    on member_spans.stream = closing.stream and member_spans.to_load = closing.load_number

@@ -1,7 +1,7 @@
 -- One row per period in which a loaded resource kept its declaration, its analysis and its catalog entry.
 with spans as (
     select * from {{ ref('lineage_member_spans') }}
-    where aspect != 'settings'
+    where aspect in ('resources', 'analyses', 'catalog')
 ),
 
 moments as (

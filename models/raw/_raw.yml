@@ -39,6 +39,7 @@ sources:
           - {name: results_at, data_type: timestamp, description: When its last result was.}
           - {name: entries_hash, data_type: varchar, description: Its rows in entries; null means no news.}
           - {name: settings_set, data_type: varchar, description: The set of its resources' settings; null means no news.}
+          - {name: annotations_set, data_type: varchar, description: The set of its resources' tags and column descriptions; null means no news.}
 
       - name: sets
         identifier: lineage_raw_sets
@@ -84,6 +85,17 @@ sources:
           - {name: setting, data_type: varchar, description: "Its name, such as grants.select. One that begins with ~ only serves to compare others."}
           - {name: shown_value, data_type: varchar, description: "Its value, less what may be a secret."}
           - {name: value_hash, data_type: varchar, description: Changes with its value.}
+
+      - name: annotations
+        identifier: lineage_raw_annotations
+        description: "One row per tag or column description of a dbt resource. They are kept apart, so that a change to one changes nothing else."
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: content_hash, data_type: varchar, description: The hash of all the resource's rows here.}
+          - {name: asset_id, data_type: varchar, description: The asset's node.}
+          - {name: column_name, data_type: varchar, description: As it was written; null for the whole asset.}
+          - {name: kind, data_type: varchar, description: "description, or as in lineage_declared_tags_history."}
+          - {name: body, data_type: varchar, description: "The tag, or the description's first 4,000 characters."}
 
       - name: owners
         identifier: lineage_raw_owners
@@ -177,11 +189,11 @@ sources:
           - {name: content_hash, data_type: varchar, description: "The hash of the whole seed, or the exposure's resource_hash."}
           - {name: entry_hash, data_type: varchar, description: The hash of this row.}
           - {name: asset, data_type: varchar, description: "A name or a glob. For a link, its upstream end."}
-          - {name: target, data_type: varchar, description: "A link's downstream end, a system, or the table of a planned change to a column."}
+          - {name: target, data_type: varchar, description: "A link's downstream end, a system, or the table where `asset` may name a column."}
           - {name: column_name, data_type: varchar, description: One column of the asset.}
           - {name: description, data_type: varchar, description: "A note, or a link's column as it was written."}
-          - {name: status, data_type: varchar, description: "Of an owner or a system, or no_columns for a link that uses none."}
-          - {name: kind, data_type: varchar, description: "An asset's type, an owner's role, or a planned change."}
+          - {name: status, data_type: varchar, description: "Of an owner or a system; no_columns for a link that uses none; tag or clears."}
+          - {name: kind, data_type: varchar, description: "An asset's type, an owner's role, a planned change or a tag."}
           - {name: person, data_type: varchar, description: A name.}
           - {name: email, data_type: varchar, description: Their address.}
           - {name: contact, data_type: varchar, description: Another way to reach them.}

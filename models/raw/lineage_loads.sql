@@ -52,6 +52,7 @@ select
     analyses_set,
     catalog_set,
     settings_set,
+    annotations_set,
     results_hash,
     sql_at,
     catalog_at,

@@ -161,6 +161,21 @@ class Definition(NamedTuple):
     hash: str | None = None
 
 
+class Annotation(NamedTuple):
+    asset_id: str
+    column_name: str | None  # as it was written; None for the whole asset
+    kind: str  # tag, label, clears or description
+    body: str
+
+
+class Annotations(NamedTuple):
+    """All the tags and column descriptions of one resource."""
+
+    unique_id: str
+    rows: Sequence[Annotation]
+    hash: str | None = None
+
+
 class Result(NamedTuple):
     """Of a build, a test or a freshness check."""
 
@@ -185,6 +200,7 @@ class Snapshot:
     drafts: Sequence[ColumnLineage] = ()  # no part of the graph, but kept so that they need not be made again
     tables: Sequence[Table] | None = None  # None is no news, and the last ones stay
     definitions: Sequence[Definition] | None = None  # likewise
+    annotations: Sequence[Annotations] | None = None  # likewise
     results: Sequence[Result] = ()
     sql_at: datetime | None = None
     catalog_at: datetime | None = None

@@ -48,7 +48,7 @@ def load_artifacts(
                 say(f"{project.name} was retired after these artifacts were made, so they add only to its history.")
             stored = raw.stored("analyses", "analysis_hash", "summary")
             results = analyse_project(project, workers, literals.reusable(dict(stored)))
-            snapshot = snapshot_of(project, results, earlier.last_load(project.name))
+            snapshot = snapshot_of(project, results, earlier.last_load(project.name), destination.variables)
             write(raw, literals.fit_to_store(snapshot, project.naming.engine))
             pointers = pointer_snapshot(project, results, workers)
             if pointers.nodes or pointers.scope in earlier.open_scopes(pointers.feed) | written:

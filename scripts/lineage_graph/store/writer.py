@@ -9,13 +9,13 @@ from typing import Any
 
 from lineage_graph.errors import LineageError
 from lineage_graph.hashing import content_hash
-from lineage_graph.records import ColumnLineage, Definition, Node, Observations, Seed, Snapshot, Table
+from lineage_graph.records import Annotations, ColumnLineage, Definition, Node, Observations, Seed, Snapshot, Table
 from lineage_graph.store.macros import package_macros
 from lineage_graph.store.raw import Raw, Row, column_types
 from lineage_graph.store.sets import hashed_set
 from lineage_graph.times import utc_now
 
-Content = Node | ColumnLineage | Table | Definition
+Content = Node | ColumnLineage | Table | Definition | Annotations
 _FIELDS = {"sighting_id": "observation_id"}  # where a record's word differs from the stored one
 
 
@@ -46,7 +46,7 @@ class _Load:
             self._add("results", results_hash, snapshot.results)
         self._add_content("analyses", _by_hash(snapshot.drafts))
         copied = "feed scope route observed_at sql_at catalog_at adapter dbt_version invocation_id"
-        definitions = snapshot.definitions
+        definitions, annotations = snapshot.definitions, snapshot.annotations
         return {name: getattr(snapshot, name) for name in copied.split()} | {
             "project": snapshot.project or snapshot.feed,
             "target": self._raw.engine.target if snapshot.project else None,
@@ -54,6 +54,7 @@ class _Load:
             "analyses_set": self._add_set("analyses", snapshot.lineages, snapshot.stored_lineages),
             "catalog_set": None if snapshot.tables is None else self._add_set("columns", snapshot.tables, {}),
             "settings_set": None if definitions is None else self._add_set("settings", definitions, {}),
+            "annotations_set": None if annotations is None else self._add_set("annotations", annotations, {}),
             "results_hash": results_hash,
             "results_at": max((each.completed_at for each in snapshot.results), default=None),
         }
@@ -97,8 +98,8 @@ class _Load:
     def _add_content(self, table: str, by_hash: Mapping[str, Content]) -> None:
         for digest in self._unstored(table, by_hash):
             content = by_hash[digest]
-            if isinstance(content, Definition):
-                self._add(table, digest, content.settings)
+            if isinstance(content, Definition | Annotations):
+                self._add(table, digest, content.settings if isinstance(content, Definition) else content.rows)
                 continue
             self._add("columns", digest, content.columns)
             if not isinstance(content, Table):

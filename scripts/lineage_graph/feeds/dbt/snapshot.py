@@ -1,10 +1,11 @@
 """A project and its analyses, as records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
+from lineage_graph.feeds.dbt.annotations import annotations_of
 from lineage_graph.feeds.dbt.artifacts import Json
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.project_analysis import Results
@@ -28,7 +29,9 @@ class LastLoad(NamedTuple):
     field_hashes: dict[str, str]
 
 
-def snapshot_of(project: Project, analysed: Results, last: LastLoad | None = None) -> Snapshot:
+def snapshot_of(
+    project: Project, analysed: Results, last: LastLoad | None = None, variables: Mapping[str, object] | None = None
+) -> Snapshot:
     settings = ProjectSettings(project, last.settings if last else None)
     fields = {uid: text for uid, text in last.field_hashes.items() if uid in settings.unchanged} if last else {}
     # With no compiled SQL at all, the only news is of the models' macros.
@@ -47,6 +50,7 @@ def snapshot_of(project: Project, analysed: Results, last: LastLoad | None = Non
         drafts=[each for each in fresh if current.get(each.unique_id) != each.hash],
         tables=tables or None,
         definitions=[Definition(uid, sorted(each.values())) for uid, each in settings.by_id.items()],
+        annotations=annotations_of(project, variables or {}),
         results=run_results(project),
         sql_at=project.observed_at if has_sql else None,
         catalog_at=project.catalogued_at if tables else None,
