@@ -40,7 +40,7 @@
     {% set seed_rows, date_orders = {}, orders | unique | list %}
     {% for number, texts in tidy_rows %}
         {% set fields = lineage_graph.read_row(texts, columns, date_orders, file ~ ', row ' ~ number ~ ': ') %}
-        {% for each in lineage_graph.split_row(seed, fields) %}
+        {% for each in (lineage_graph.tag_rows(fields, file ~ ', row ' ~ number) if seed == 'tags' else lineage_graph.split_row(seed, fields)) %}
             {% set row = lineage_graph.seed_row(seed, each) %}
             {% do seed_rows.update({row.entry_hash: row}) %}
         {% endfor %}
