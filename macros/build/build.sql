@@ -51,6 +51,7 @@
 {% macro create_model(model, query, suffix) %}
     {% do lineage_graph.execute_sql(lineage_graph.with_suffix(lineage_graph.create_relation(model, query), suffix)) %}
     {% do lineage_graph.complete_closure(model, suffix) if model.meta.lineage_closure %}
+    {% do lineage_graph.complete_tag_walks(model, suffix) if model.meta.lineage_walks_tags %}
     {% set finish = adapter.dispatch('index', 'lineage_graph')(model) ~ adapter.dispatch('describe', 'lineage_graph')(model) %}
     {% do lineage_graph.execute_sql(lineage_graph.with_suffix(finish, suffix)) if finish | trim %}
 {% endmacro %}
@@ -82,6 +83,7 @@
 {% macro overwrite_model(model) %}
     {% do lineage_graph.execute_sql(adapter.dispatch('overwrite', 'lineage_graph')(model, lineage_graph.query_of(model, is_update=true))) %}
     {% do lineage_graph.complete_closure(model) if model.meta.lineage_closure %}
+    {% do lineage_graph.complete_tag_walks(model) if model.meta.lineage_walks_tags %}
     {{ return(lineage_graph.checksum_of_table(model.relation)) }}
 {% endmacro %}
 

@@ -5,6 +5,8 @@
     lineage_is_always_run: it reads the clock, or the loads that have just arrived.
     lineage_patch: only the rows are replaced whose `column` is a stale part of the model `states`.
     lineage_closure: the edges that it follows, for an engine that goes level by level.
+    lineage_edges: the model that has those edges, if it is not lineage_keyed_edges.
+    lineage_walks_tags: its query gives only the origins, and complete_tag_walks() the rest.
 #}
 {% macro models_in_order() %}
     {% set nodes, depths, models = lineage_graph.package_models(), {}, [] %}

@@ -105,5 +105,6 @@
         'inline': 'is_inlined',
         'value': "edge_type in ('value', 'result')",
         'star': 'is_star',
+        'copy': 'true',
     }[closure] }}
 {% endmacro %}

@@ -22,7 +22,7 @@
         {{ return(lineage_graph.longest_route(reached)) }}
     {% endif %}
 
-    {% set all_edges = lineage_graph.with_suffix(lineage_graph.graph_relation('lineage_keyed_edges'), suffix) %}
+    {% set all_edges = lineage_graph.with_suffix(lineage_graph.graph_relation(model.meta.lineage_edges or 'lineage_keyed_edges'), suffix) %}
     {% set edges = '(' ~ lineage_graph.closure_edges(model.meta.lineage_closure, all_edges) ~ ')' %}
     {% for hops in range(1, lineage_graph.max_hops() + 2) %}
         {% if lineage_graph.longest_route(reached) < hops %}

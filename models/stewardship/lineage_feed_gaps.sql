@@ -27,13 +27,22 @@ sides as (
     left join matches on seed_rows.project = matches.project and seed_rows.entry_hash = matches.entry_hash
 ),
 
+tagging as (
+    select
+        stated.project,
+        stated.entry_hash
+    from {{ ref('lineage_tag_statements') }} as stated
+    inner join {{ ref('lineage_node_keys') }} as node on stated.node_id = node.node_id
+    where stated.valid_until = {{ lineage_graph.end_of_time() }}
+),
+
 unmatched_names as (
     select
         feed,
         seed,
         asset as name
     from sides
-    where asset is not null and has_asset = 0 and not (seed = 'planned_changes' and has_target = 1)
+    where asset is not null and has_asset = 0 and not (seed in ('planned_changes', 'tags') and has_target = 1)
 
     union
 
@@ -61,6 +70,16 @@ unmatched_names as (
         asset_name as name
     from {{ ref('lineage_planned_roots') }}
     where is_unsure
+
+    union
+
+    select
+        sides.feed,
+        sides.seed,
+        coalesce(sides.target, sides.asset) || '.' || sides.column_name as name
+    from sides
+    left join tagging on sides.project = tagging.project and sides.entry_hash = tagging.entry_hash
+    where sides.seed = 'tags' and sides.has_asset + sides.has_target > 0 and tagging.entry_hash is null
 ),
 
 unmatched as (
