@@ -1,0 +1,22 @@
+"""Small pieces of text that search, show and changes share."""
+
+from collections.abc import Sequence
+
+
+def clipped(text: str, width: int) -> str:
+    """On one line."""
+    line = " ".join(text.split())
+    return line if len(line) <= width else line[: width - 3] + "..."
+
+
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def readable_time(iso_time: str) -> str:
+    return f"{iso_time[:10]} {iso_time[11:16]} UTC"
+
+
+def spaced(word: str) -> str:
+    return word.replace("_", " ")
