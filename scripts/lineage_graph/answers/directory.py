@@ -61,22 +61,10 @@ def _assets(reading: Reading) -> dict[str, Asset]:
 def _unclear_ids(reading: Reading) -> set[str]:
     """The assets whose usual name is ambiguous, or means another: a metric is often named after its model."""
     query = f"""
-        with candidates as (
-            select
-                assets.node_id, resources.unique_id, resources.node_type, resources.name, resources.full_name,
-                resources.package_name, resources.is_latest_version, resources.feed
-            from {reading.table("assets")} as assets
-            left join {reading.table("resources")} as resources on assets.node_id = resources.node_id
-        ),
-
-        ranked as (
-            select node_id, spelling, tier, min(tier) over (partition by spelling) as best_tier
-            from ({reading.macros.spellings_of("candidates")}) as spellings
-        )
-
         select distinct assets.node_id
         from {reading.table("assets")} as assets
-        inner join ranked on {reading.macros.plain_spelling("assets.full_name")} = ranked.spelling
-        where ranked.tier = ranked.best_tier and ranked.node_id != assets.node_id
+        inner join ({reading.macros.meanings_of_names(reading.tables)}) as meant
+            on {reading.macros.plain_spelling("assets.full_name")} = meant.spelling
+        where meant.node_id != assets.node_id
     """
     return {row["node_id"] for row in reading.rows(query)}
