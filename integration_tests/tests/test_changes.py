@@ -156,10 +156,12 @@ def test_removed_things_can_be_named(graph):
 
 def test_it_does_not_vouch_for_a_time_that_it_did_not_see(graph):
     unseen = graph.changes("2026-04-01")
-    assert "cannot tell" in unseen.to_text() and "shop, dbt: 2026-03-07 08:00 UTC" in unseen.to_text()
+    assert "cannot tell" in unseen.to_text()
+    assert "shop, dbt: from 2026-03-01 08:00 UTC, last heard at 2026-03-07 08:00 UTC" in unseen.to_text()
+    assert "other, dbt: heard only at 2026-03-04 08:00 UTC" in unseen.to_text()
     assert {spot["name"] for spot in unseen["blind_spots"] if spot["gap"] == "not_heard_since"} >= {"shop", "other"}
     quiet = graph.changes("2020-01-01", "raw.wide")
-    assert "no change to raw.wide between 2026-02-10 01:00 UTC and 2026-03-07 08:00 UTC" in quiet.to_text()
+    assert "no change to raw.wide since 2020-01-01 00:00 UTC, in the times that its feeds cover" in quiet.to_text()
     assert "shop: its dbt feed begins at 2026-03-01 08:00 UTC" in quiet.to_text()
 
 

@@ -19,11 +19,13 @@ def condition_for(reading: Reading, select: list[Any]) -> tuple[list[str], str]:
     for node_id in node_ids:
         asset = directory.asset_of(node_id)
         endings.setdefault(asset.unique_id or asset.node_id, []).append(node_id[len(asset.node_id) :])
-    assets, whole, columns = [], [], []
-    for asset in directory.assets.values():
-        for ending in endings.get(asset.unique_id or asset.node_id, ()):
-            assets.append(asset.node_id)
-            (columns if ending else whole).append(asset.node_id + ending)
+    pairs = [
+        (asset.node_id, ending)
+        for asset in directory.assets.values()
+        for ending in endings.get(asset.unique_id or asset.node_id, ())
+    ]
+    assets, whole = [asset for asset, _ in pairs], [asset for asset, ending in pairs if not ending]
+    columns = [asset + ending for asset, ending in pairs if ending]
     # What happens to a table itself, such as a new filter, bears on each of its columns.
     wanted = [reading.among("asset_id", whole), reading.among("node_id", columns), "node_id = asset_id"]
     return names, f"{reading.among('asset_id', assets)} and ({' or '.join(wanted)})"

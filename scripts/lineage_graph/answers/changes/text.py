@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from lineage_graph.answers.answer import Content
 from lineage_graph.answers.wording import clipped, first_few, readable_time, spaced
@@ -50,18 +51,19 @@ def lines_of(content: Content, is_limited: bool) -> Iterator[str]:
 
 
 def _no_changes(content: Content, scope: str) -> Iterator[str]:
-    since, first, last = content["since"], content["history_begins"], content["last_heard"]
-    if not last or last < since:
+    since, feeds = content["since"], content["feeds"]
+    if all(feed["last_seen"] < since for feed in feeds):
         yield f"The graph has heard from no feed since {readable_time(since)}, so it cannot tell what changed."
-    elif all(feed["first_seen"] >= feed["last_seen"] for feed in content["feeds"]):
+    elif all(feed["last_seen"] <= feed["first_seen"] for feed in feeds):
         yield "The graph has only its first load, so it cannot tell yet what changed."
     else:
-        span = f"between {readable_time(max(since, first))} and {readable_time(last)}"
-        yield f"The graph saw no change{scope} {span}. A first load is not counted."
-    if first:
-        yield from (f"Its history begins at {readable_time(first)}.", "", "Last heard from:")
-    for feed in content["feeds"]:
-        yield f"  {feed['project']}, {feed['feed']}: {readable_time(feed['last_seen'])}"
+        yield f"The graph has seen no change{scope} since {readable_time(since)}, in the times that its feeds cover."
+    if feeds:
+        yield from (f"Its history begins at {readable_time(content['history_begins'])}. A first load is no change.", "")
+    for feed in feeds:
+        first, last = readable_time(feed["first_seen"]), readable_time(feed["last_seen"])
+        span = f"from {first}, last heard at" if feed["first_seen"] < feed["last_seen"] else "heard only at"
+        yield f"  {feed['project']}, {feed['feed']}: {span} {last}"
 
 
 def _entry_lines(entry: Content, is_whole: bool) -> Iterator[str]:
@@ -83,7 +85,7 @@ def summary(entry: Content) -> str:
         return "; ".join(lines[:2]) + (f"; and {len(lines) - 2} more" if len(lines) > 2 else "")
     if entry["change"] == "moved":
         return f"moved from {entry['old']}"
-    words = entry["change"] + (f", with {counted(entry['columns'], 'column')}" if entry["columns"] else "")
+    words: str = entry["change"] + (f", with {counted(entry['columns'], 'column')}" if entry["columns"] else "")
     if entry["details"]:
         words += f"; reads {first_few([each['name'] for each in entry['details']], 3)}"
     return words + (f"; it stays in the graph, as {entry['remains_as']}" if "remains_as" in entry else "")
@@ -110,7 +112,7 @@ def _value_line(detail: Content) -> str:
     if old == new:
         return head + (", in an earlier step or in a value that is not shown" if is_column else "")
     # Long values often differ only far from their start.
-    shared = len(commonprefix([old, new])) - 20 if max(len(old), len(new)) > _VALUE_WIDTH else 0
+    shared = Prefix.similarity(old, new) - 20 if max(len(old), len(new)) > _VALUE_WIDTH else 0
     if shared > 3:
         old, new = "..." + old[shared:], "..." + new[shared:]
     absent = "(a copy)" if is_column else "(none)"
