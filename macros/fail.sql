@@ -5,3 +5,9 @@
 {% macro fail(message, kind=none) %}
     {% do exceptions.raise_compiler_error('lineage_graph: ' ~ message) %}
 {% endmacro %}
+
+
+{# An argument or a var, as it is written for dbt. The library and the command have their own ways. #}
+{% macro argument(name, value=none) %}
+    {{ return(name ~ ': ' ~ value if value else name) }}
+{% endmacro %}

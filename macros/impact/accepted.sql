@@ -56,7 +56,7 @@
     {% if column | lower not in columns | map(attribute='name') | map('lower') %}
         {% set known = lineage_graph.similar_names(plain.split('.'), tables)
             + lineage_graph.proposed_items(tables.proposal or {}) | map(attribute='name') | select | list %}
-        {% do lineage_graph.fail('accept names ' ~ lineage_graph.plain(name) ~ ', but nothing has that name.'
+        {% do lineage_graph.fail(lineage_graph.argument('accept') ~ ' names ' ~ lineage_graph.plain(name) ~ ', but nothing has that name.'
             ~ lineage_graph.nearest(plain, set(known)), 'unknown_name') %}
     {% endif %}
 {% endmacro %}

@@ -3,7 +3,7 @@
     {% set schema = lineage_graph.graph_location().schema %}
     {% if not lineage_graph.is_built('lineage_builds') %}
         {% do lineage_graph.fail('No graph has been built in ' ~ schema ~ '. Run `dbt run` or `lineage refresh`, '
-            ~ 'or point the lineage_schema setting at an existing graph.', 'no_graph') %}
+            ~ 'or point ' ~ lineage_graph.argument('lineage_schema') ~ ' at an existing graph.', 'no_graph') %}
     {% endif %}
     {% do lineage_graph.stored_format() %}
     {% set ledger = lineage_graph.read_ledger() %}

@@ -10,7 +10,7 @@
     {% for text in (lineage_graph.as_list(fail_on) | join(',')).lower().replace(' ', '').split(',') %}
         {% set verdict, _, grade = (levels[-1] ~ ':' ~ text if text in grades else text).partition(':') %}
         {% set verdict = lineage_graph.one_of('fail_on', lineage_graph.verdicts().get(verdict, {}).get('gates_as', verdict), levels) %}
-        {% set grade = lineage_graph.one_of('The criticality in fail_on', grade or grades[-1], grades) %}
+        {% set grade = lineage_graph.one_of('fail_on', grade or grades[-1], grades, part='The criticality in ') %}
         {% do rules.append({'text': text, 'verdicts': levels[:levels.index(verdict) + 1], 'grades': grades[:grades.index(grade) + 1]}) %}
     {% endfor %}
     {{ return(rules) }}

@@ -10,16 +10,16 @@
         {% do requested_changes.append(lineage_graph.checked_change(dict(given, **item) if item is mapping else dict(given, select=item))) %}
     {% endfor %}
     {% if given.select == [] or (not requested_changes and (is_upstream or given.as_of is not none)) %}
-        {% do lineage_graph.fail('Name one table or column to select, such as fct_orders.net_revenue.', 'bad_request') %}
+        {% do lineage_graph.fail('Name a table or a column, such as fct_orders.net_revenue.', 'bad_request') %}
     {% endif %}
     {% if given.delay is not none and 'timing' not in requested_changes | map(attribute='change') %}
-        {% do lineage_graph.fail('delay belongs to a timing change. Set change to timing.', 'bad_request') %}
+        {% do lineage_graph.fail(lineage_graph.argument('delay') ~ ' belongs to a timing change. Add ' ~ lineage_graph.argument('change', 'timing') ~ '.', 'bad_request') %}
     {% endif %}
     {% if given.depth is not none and not modules.re.fullmatch('[1-9][0-9]*', given.depth | string) %}
-        {% do lineage_graph.fail('depth must be a whole number from 1, not ' ~ given.depth ~ '.', 'bad_request') %}
+        {% do lineage_graph.fail(lineage_graph.argument('depth') ~ ' must be a whole number from 1, not ' ~ given.depth ~ '.', 'bad_request') %}
     {% endif %}
     {% if given.fail_on is not none and is_upstream %}
-        {% do lineage_graph.fail('fail_on judges a change, so it needs direction: downstream.', 'bad_request') %}
+        {% do lineage_graph.fail(lineage_graph.argument('fail_on') ~ ' judges a change, so it cannot go with ' ~ lineage_graph.argument('direction', 'upstream') ~ '.', 'bad_request') %}
     {% endif %}
     {{ return({
         'requested_changes': requested_changes,
@@ -36,7 +36,7 @@
 
 {% macro checked_change(given) %}
     {% if given.select is not string or not given.select | trim %}
-        {% do lineage_graph.fail('Name one table or column to select, such as fct_orders.net_revenue.', 'bad_request') %}
+        {% do lineage_graph.fail('Name a table or a column, such as fct_orders.net_revenue.', 'bad_request') %}
     {% endif %}
     {% if given.select | length > 2000 %}
         {% do lineage_graph.fail('The name is longer than the limit of 2,000 characters.', 'bad_request') %}
@@ -59,7 +59,7 @@
 {% macro minutes_of(delay) %}
     {% set part = '([0-9]{1,5}(?:[.][0-9]+)?) ?(d|h|m)(?:ays?|ours?|rs?|in(?:ute)?s?)? ?' %}
     {% if not lineage_graph.whole_match('(?:' ~ part ~ '){1,3}', delay | string | lower) %}
-        {% do lineage_graph.fail('A timing change needs a delay with its unit, such as 90m, 2h or 1d.', 'bad_request') %}
+        {% do lineage_graph.fail('A timing change needs a delay with its unit, m, h or d, as in ' ~ lineage_graph.argument('delay', '90m') ~ '.', 'bad_request') %}
     {% endif %}
     {% set minutes = [] %}
     {% for amount, unit in modules.re.findall(part, delay | lower) %}
@@ -69,9 +69,9 @@
 {% endmacro %}
 
 
-{% macro one_of(argument, value, choices) %}
+{% macro one_of(argument, value, choices, part='') %}
     {% if value | string | lower not in choices %}
-        {% do lineage_graph.fail(lineage_graph.plain(argument ~ ' must be one of ' ~ choices | join(', ') ~ ', not ' ~ value ~ '.'), 'bad_request') %}
+        {% do lineage_graph.fail(lineage_graph.plain(part ~ lineage_graph.argument(argument) ~ ' must be one of ' ~ choices | join(', ') ~ ', not ' ~ value ~ '.'), 'bad_request') %}
     {% endif %}
     {{ return(value | string | lower) }}
 {% endmacro %}

@@ -1,5 +1,9 @@
 """The errors that users are meant to see. Each message names the cause."""
 
+from contextvars import ContextVar
+
+is_command = ContextVar("is_command", default=False)  # whether the user typed options, or passed arguments
+
 
 class LineageError(Exception):
     """Bad input, or no answer can be given. The command exits 2."""
@@ -49,6 +53,13 @@ _KINDS: dict[str | None, type[LineageError]] = {
 def error_of_kind(kind: str | None) -> type[LineageError]:
     """The error for a kind that the macro fail() names."""
     return _KINDS[kind]
+
+
+def argument(name: str, value: str | None = None) -> str:
+    """As the user would write it: `--fail-on breaks`, or `fail_on="breaks"`."""
+    if is_command.get():
+        return f"--{name.replace('_', '-')}{f' {value}' if value else ''}"
+    return f'{name}="{value}"' if value else name
 
 
 def first_line(error: BaseException) -> str:

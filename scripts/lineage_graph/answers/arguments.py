@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from lineage_graph.errors import BadRequestError
+from lineage_graph.errors import BadRequestError, argument
 from lineage_graph.times import timestamp, utc_now
 
 Moment = str | date | timedelta
@@ -21,7 +21,7 @@ def checked_text(text: object, wanted: str) -> str:
 
 def checked_count(name: str, count: int | None) -> int | None:
     if count is not None and (type(count) is not int or count < 1):
-        raise BadRequestError(f"{name} must be a whole number from 1, not {count!r}.")
+        raise BadRequestError(f"{argument(name)} must be a whole number from 1, not {count!r}.")
     return count
 
 
@@ -36,9 +36,9 @@ def start_of(since: Moment) -> str:
     moment = utc_now() - since if isinstance(since, timedelta) else timestamp(since)
     if moment is None:
         raise BadRequestError(
-            "since must be a date, a timestamp or an age, such as 2026-03-01, 2026-03-01T09:30Z or 7d, "
-            f"not {text[:60]!r}."
+            f"{argument('since')} must be a date, a timestamp or an age, such as 2026-03-01, 2026-03-01T09:30Z "
+            f"or 7d, not {text[:60]!r}."
         )
     if moment > utc_now():
-        raise BadRequestError(f"since is in the future: {moment:%Y-%m-%d %H:%M} UTC.")
+        raise BadRequestError(f"{argument('since')} is in the future: {moment:%Y-%m-%d %H:%M} UTC.")
     return moment.isoformat(" ")

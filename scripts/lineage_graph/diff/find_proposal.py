@@ -20,7 +20,7 @@ from lineage_graph.diff.stale_manifest import require_current
 from lineage_graph.diff.standing_tables import check_standing_tables
 from lineage_graph.diff.state import Side
 from lineage_graph.diff.unread_code import compare_unread
-from lineage_graph.errors import LineageError
+from lineage_graph.errors import LineageError, argument
 from lineage_graph.feeds.dbt.project import Project, read_project
 from lineage_graph.feeds.dbt.settings import ProjectSettings, Settings
 from lineage_graph.feeds.dbt.uncompiled import why_uncompiled
@@ -53,7 +53,7 @@ def find_proposal(
     elif not any(state.fingerprint for state in before.values()):
         raise LineageError(
             f"The graph has no compiled SQL of {branch.name} to compare with. "
-            "Load production's artifacts, or give --base."
+            f"Load production's artifacts, or give {argument('base')}."
         )
     differences = Differences(
         settings, ProjectSettings(branch.moved(production_ids(branch, before)), settings, is_current=True)

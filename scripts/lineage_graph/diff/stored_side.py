@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import Any
 
 from lineage_graph.diff.state import Side, State
-from lineage_graph.errors import LineageError, NoGraphError
+from lineage_graph.errors import LineageError, NoGraphError, argument
 from lineage_graph.feeds.dbt.settings import Settings
 from lineage_graph.records import Setting
 from lineage_graph.sql.fingerprint import Fingerprint
@@ -16,7 +16,8 @@ from lineage_graph.store.macros import Macros
 
 def stored_side(engine: Engine, macros: Macros, project: str, namespace: str | None) -> Side:
     if not all(map(macros.is_built, ("lineage_resources", "lineage_nodes_history"))):
-        raise NoGraphError(f"No graph has been built in {engine.schema_name}. Point --schema at that of production.")
+        remedy = f"Point {argument('schema')} at that of production."
+        raise NoGraphError(f"No graph has been built in {engine.schema_name}. {remedy}")
     macros.built_graph()  # refuses a newer format, and half a build
     graph, prefix = f"{engine.schema}.lineage", f"{namespace}/" if namespace else ""
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
 
-from lineage_graph.errors import ProfileError
+from lineage_graph.errors import ProfileError, argument
 from lineage_graph.store.engines import ENGINES
 from lineage_graph.store.masking import one_line
 
@@ -78,7 +78,8 @@ def _fault(error: Exception, environment: Mapping[str, str]) -> str:
 
 
 def _unsupported(adapter: str) -> str:
-    return f"the graph can live on DuckDB, Postgres or Snowflake, not on {adapter}. Use --duckdb FILE for a local one."
+    local = argument("duckdb", "FILE")
+    return f"the graph can live on DuckDB, Postgres or Snowflake, not on {adapter}. Use {local} for a local one."
 
 
 def open_handle(credentials: Any) -> Any:

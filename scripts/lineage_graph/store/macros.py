@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import jinja2
 
-from lineage_graph.errors import error_of_kind
+from lineage_graph.errors import argument, error_of_kind
 from lineage_graph.hashing import content_hash
 from lineage_graph.package import PACKAGE_DIR, PACKAGE_NAME, package_yaml
 from lineage_graph.store.adapter import Adapter
@@ -79,6 +79,10 @@ class Macros:
     def fail(self, message: str, kind: str | None = None) -> NoReturn:
         """In place of macros/fail.sql."""
         raise error_of_kind(kind)(message)
+
+    def argument(self, name: str, value: str | None = None) -> str:
+        """Likewise."""
+        return argument("schema" if name == "lineage_schema" else name, value)
 
 
 @cache

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lineage_graph.errors import ConnectionFailedError, NoGraphError
+from lineage_graph.errors import ConnectionFailedError, NoGraphError, argument
 from lineage_graph.store.engines.base import Engine
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class DuckDB(Engine):
     def check(cls, credentials: Any, must_exist: bool) -> None:
         if credentials.path == ":memory:":
             raise ConnectionFailedError(
-                "This profile's DuckDB is in memory, so a graph would not last. Use --duckdb FILE."
+                f"This profile's DuckDB is in memory, so a graph would not last. Use {argument('duckdb', 'FILE')}."
             )
         path = Path(credentials.path)
         if not is_local(credentials.path):
