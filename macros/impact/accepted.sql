@@ -45,7 +45,8 @@
 
 
 {% macro proposed_items(proposal) %}
-    {{ return(proposal.get('changes', []) + proposal.get('found', []) + proposal.get('unanalysed', []) + proposal.get('blind_spots', [])) }}
+    {{ return(proposal.get('changes', []) + proposal.get('found', []) + proposal.get('new_tags', [])
+        + proposal.get('unanalysed', []) + proposal.get('blind_spots', [])) }}
 {% endmacro %}
 
 

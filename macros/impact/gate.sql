@@ -4,10 +4,14 @@
 {% endmacro %}
 
 
-{# Each rule is VERDICT, CRITICALITY, or VERDICT:CRITICALITY. #}
+{# Each rule is VERDICT, CRITICALITY, VERDICT:CRITICALITY, tag, or tag:NAME. #}
 {% macro gate_rules(fail_on) %}
     {% set levels, grades, rules = lineage_graph.gate_levels(), lineage_graph.criticality_levels() | list, [] %}
     {% for text in (lineage_graph.as_list(fail_on) | join(',')).lower().replace(' ', '').split(',') %}
+        {% if text.partition(':')[0] == 'tag' %}
+            {% do rules.append({'text': text, 'tag': text.partition(':')[2], 'verdicts': [], 'grades': []}) %}
+            {% continue %}
+        {% endif %}
         {% set verdict, _, grade = (levels[-1] ~ ':' ~ text if text in grades else text).partition(':') %}
         {% set verdict = lineage_graph.one_of('fail_on', lineage_graph.verdicts().get(verdict, {}).get('gates_as', verdict), levels) %}
         {% set grade = lineage_graph.one_of('fail_on', grade or grades[-1], grades, part='The criticality in ') %}
@@ -28,13 +32,21 @@
         {% do lineage_graph.add_labels(changes, others) %}
         {% set hit_rows = lineage_graph.gate_hits(request, others, accept) %}
     {% endif %}
+    {% set tagged, unaccepted = lineage_graph.tag_hits(request, tables.proposal or {}), [] %}
+    {% for each in tagged if not lineage_graph.is_accepted(each, accept) %}
+        {% do unaccepted.append(each) %}
+    {% endfor %}
     {% set hits = hit_rows | map(attribute='full_name') | list %}
+    {% set hits = hits + unaccepted | map(attribute='name') | reject('in', hits) | unique | list %}
+    {% set met = met + tagged | map(attribute='name') | reject('in', met) | unique | list %}
+    {% set reasons = (['the change hits ' ~ lineage_graph.first_few(hit_rows | map(attribute='label') | list)] if hit_rows else [])
+        + ([lineage_graph.reach_of(unaccepted)] if unaccepted else []) %}
     {% set doubt = lineage_graph.gate_doubt(request, changes, rows, feeds, undated, tables) %}
     {% set unsure = rows | selectattr('verdict', 'eq', 'may_break') | map(attribute='full_name') %}
     {{ return({
         'fail_on': request.fail_on | map(attribute='text') | join(', '),
         'status': 'failed' if hits else 'no_answer' if doubt else 'passed',
-        'reason': 'the change hits ' ~ lineage_graph.first_few(hit_rows | map(attribute='label') | list) if hits else doubt,
+        'reason': reasons | join('; ') or doubt,
         'hits': hits,
         'accepted': met | reject('in', dict.fromkeys(hits)) | list,
         'may_break': unsure | reject('in', dict.fromkeys(met)) | list,

@@ -23,6 +23,7 @@
     {% else %}
         {% set changes, tables = lineage_graph.with_proposal(proposal or lineage_graph.working_tree(tables), tables) %}
     {% endif %}
+    {% do lineage_graph.require_known_tags(request, tables.proposal or {}) if request.fail_on %}
     {% set request = dict(request, accept=lineage_graph.accepted_names(request.accept, tables)) %}
     {{ return(lineage_graph.impact_report(changes, request, tables)) }}
 {% endmacro %}

@@ -31,6 +31,7 @@
         'ownership_gaps': [] if is_upstream else ownership_gaps,
         'retest': [] if is_upstream or request.as_of else lineage_graph.retest(changes, rows, tables),
         'full_refresh': lineage_graph.full_refresh_commands(tables.proposal or {}),
+        'new_tags': (tables.proposal or {}).get('new_tags', []),
         'blind_spots': lineage_graph.blind_spots(changes, rows, feeds, undated, request, tables),
         'feeds': feeds,
         'gate': lineage_graph.gate(request, changes, rows, feeds, undated, tables) if request.fail_on else none,
@@ -127,7 +128,7 @@
             else [row.criticality, 'medium'] if not proposal
             else ['high' if row.criticality == 'critical' else 'medium']) %}
     {% endfor %}
-    {% if proposal and (proposal.get('unanalysed') or proposal.get('full_refresh') or changes | selectattr('is_unsure') | list
+    {% if proposal and (proposal.get('unanalysed') or proposal.get('full_refresh') or proposal.get('new_tags') or changes | selectattr('is_unsure') | list
         or changes | rejectattr('node_type', 'eq', 'test') | selectattr('change', 'in', ['logic', 'rows', 'retype']) | list) %}
         {% do levels.append('medium') %}
     {% endif %}

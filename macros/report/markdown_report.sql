@@ -33,6 +33,7 @@
         ('Needs a full refresh', lineage_graph.markdown_commands(report.full_refresh, most * 200)),
         ('Possible causes, likeliest first', lineage_graph.bullets(lineage_graph.cause_lines(report))),
     ] + leading + [
+        ('Tags that reach somewhere new', lineage_graph.bullets(lineage_graph.new_tag_lines(report, most))),
         ('Could not be analysed', lineage_graph.bullets(unanalysed)),
         ('Changes', changes[:8]),
     ] %}

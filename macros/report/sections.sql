@@ -20,7 +20,7 @@
         {{ return(past ~ lineage_graph.first_few(report.changes | map(attribute='name') | list)
             ~ (verbs[0] ~ counts | join(' and ') if counts else verbs[1] ~ ' no known source') ~ within ~ '.' ~ beyond) }}
     {% elif not count and not report.impacts %}
-        {{ return('No change was found. Risk: ' ~ report.risk ~ '.') }}
+        {{ return(('Only tags have changed.' if report.new_tags else 'No change was found.') ~ ' Risk: ' ~ report.risk ~ '.') }}
     {% endif %}
     {% set subject = 'This branch affects ' if not count
         else lineage_graph.counted(count, 'change') ~ (' affects ' if count == 1 else ' affect ') if report.is_proposal or count > 1

@@ -15,6 +15,7 @@
         (none, lineage_graph.headlines(report)),
         ('Needs a full refresh:', report.full_refresh | map(attribute='command') | list),
     ] + leading + [
+        ('Tags that reach somewhere new:', lineage_graph.new_tag_lines(report, most)),
         ('Could not be analysed:', unanalysed),
         ('Changes:', lineage_graph.text_changes(report, most)),
         ('Possible causes, likeliest first:', lineage_graph.cause_lines(report)),

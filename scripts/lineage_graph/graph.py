@@ -124,12 +124,13 @@ class Graph:
             folder: dbt's target folder after `dbt compile`, from any target.
             base: The merge base, compiled alike. Default: the stored graph.
             namespace: The one with which the project was loaded, if any.
-            depth, fail_on, accept: As for `impact`.
+            depth, fail_on, accept: As for `impact`. A rule may also be `tag:pii`, or `tag` for any.
             jobs: How many processes parse SQL. Default: one per core.
             bind: Whether to ask the engine for the errors and types of edited SQL. That reads no data.
         """
         from lineage_graph.diff.find_proposal import find_proposal  # here, since `impact` needs none of it
         from lineage_graph.diff.stored_side import stored_settings, stored_side
+        from lineage_graph.diff.tags.stored import StoredTags
         from lineage_graph.sql.workers import Workers
 
         namespace, jobs = checked_namespace(namespace), checked_jobs(jobs)
@@ -149,6 +150,7 @@ class Graph:
                     settings,
                     self._project_dir,
                     macros.masks_literals(),
+                    StoredTags(engine, macros),
                 ).to_dict()
             if self._stand_in_reason:
                 proposal["blind_spots"].insert(0, macros.blind_spot("no_graph", self._stand_in_reason))

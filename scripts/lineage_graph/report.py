@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 from lineage_graph.store.macros import Macros
 
 Format = Literal["text", "markdown", "json"]
-_Record = TypeVar("_Record", "Change", "Impact", "Person", "Command", "BlindSpot", "Gate")
+_Record = TypeVar("_Record", "Change", "Impact", "Person", "Command", "NewTag", "BlindSpot", "Gate")
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,20 @@ class Command:
 
 
 @dataclass(frozen=True)
+class NewTag:
+    """An asset to which a branch takes a tag. `origins` are the columns that declare it."""
+
+    node_id: str
+    name: str
+    node_type: str
+    tag: str
+    is_certain: bool
+    columns: tuple[str, ...]
+    origins: tuple[str, ...]
+    owner: str | None
+
+
+@dataclass(frozen=True)
 class BlindSpot:
     """A reason why the answer may be short."""
 
@@ -120,6 +134,10 @@ class Report:
     def full_refresh(self) -> tuple[Command, ...]:
         """What rebuilds the tables in production that cannot take the change."""
         return tuple(_typed(Command, each) for each in self._content["full_refresh"])
+
+    @cached_property
+    def new_tags(self) -> tuple[NewTag, ...]:
+        return tuple(_typed(NewTag, each) for each in self._content["new_tags"])
 
     @cached_property
     def blind_spots(self) -> tuple[BlindSpot, ...]:

@@ -19,6 +19,8 @@ from lineage_graph.diff.settings.compare import compare_settings
 from lineage_graph.diff.stale_manifest import require_current
 from lineage_graph.diff.standing_tables import check_standing_tables
 from lineage_graph.diff.state import Side
+from lineage_graph.diff.tags.new_tags import Compiled, add_new_tags
+from lineage_graph.diff.tags.stored import StoredTags
 from lineage_graph.diff.unread_code import compare_unread
 from lineage_graph.errors import LineageError, argument
 from lineage_graph.feeds.dbt.project import Project, read_project
@@ -39,6 +41,7 @@ def find_proposal(
     stored_settings: Callable[[str], dict[str, Settings]] = lambda _: {},
     project_dir: Path | None = None,
     masks_literals: bool = False,
+    stored_tags: StoredTags | None = None,
 ) -> Proposal:
     """`stored_side` gives what production has of the project of that name. `store` is the graph's, if any."""
     workers.start(1)
@@ -47,9 +50,11 @@ def find_proposal(
         raise LineageError(f"{folder} is of the project {branch.name}, but {base_folder} is of {base.name}.")
     require_current(branch, base, project_dir)
     before, settings = stored_side(branch.name), stored_settings(branch.name)
+    production, compiled_base = before, None
     if base:
         to_base = Differences(settings, ProjectSettings(base.moved(production_ids(base, before)), settings))
         (before, _), settings = advance(before, to_base, workers), to_base.after
+        compiled_base = Compiled(to_base.settings.project, before)
     elif not any(state.fingerprint for state in before.values()):
         raise LineageError(
             f"The graph has no compiled SQL of {branch.name} to compare with. "
@@ -73,7 +78,10 @@ def find_proposal(
     check_standing_tables(comparison)
     follow_new_edges(comparison)
     proposal = comparison.finished()
-    return _with_namespace(proposal, namespace, tuple(before | after)) if namespace else proposal
+    proposal = _with_namespace(proposal, namespace, tuple(before | after)) if namespace else proposal
+    if stored_tags:
+        add_new_tags(proposal, stored_tags, production, compiled_base, Compiled(comparison.project, after))
+    return proposal
 
 
 def read_compiled(folder: Path, namespace: str | None) -> Project:

@@ -88,6 +88,21 @@ class Dependency:
     node_id: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class NewTag:
+    """A tag that reaches an asset on the branch, by a column or from an origin that it did not before."""
+
+    node_id: str
+    unique_id: str | None
+    name: str
+    node_type: str
+    tag: str
+    is_certain: bool
+    columns: list[str]
+    origins: list[str]
+    owner: str | None
+
+
 @dataclass
 class Proposal:
     """Each plain text in a list is a node id of production."""
@@ -107,6 +122,8 @@ class Proposal:
     new_dependencies: list[Dependency] = field(default_factory=list)
     unanalysed: list[Gap] = field(default_factory=list)  # these keep a gate from passing
     blind_spots: list[Gap] = field(default_factory=list)
+    new_tags: list[NewTag] = field(default_factory=list)
+    known_tags: list[str] = field(default_factory=list)  # names, on either side
 
     def with_ids(self, new_id: Callable[[str], str]) -> "Proposal":
         def moved(item: Any) -> Any:

@@ -1,0 +1,1 @@
+"""Where a branch takes a tag that it did not reach before."""

@@ -1,0 +1,113 @@
+"""Lay one compiled project over the stored flows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from lineage_graph.diff.state import Side, State
+from lineage_graph.diff.tags.flows import Flows, Statement, Step, step_of
+from lineage_graph.feeds.dbt.project import Project
+from lineage_graph.feeds.dbt.resources import RELATION_TYPES
+from lineage_graph.feeds.dbt.snapshot import exposure_rows
+from lineage_graph.names import unquote
+from lineage_graph.store.macros import Macros
+
+
+def overlaid(flows: Flows, before: Side, after: Side, project: Project) -> Flows:
+    """What was not read again for `after` keeps the steps that it had."""
+    new = replace(flows, types=dict(flows.types), columns=dict(flows.columns), steps=dict(flows.steps))
+    kept = {state.node_id for state in after.values()}
+    for state in before.values():
+        if state.node_id not in kept and state.kind != "source":
+            new.steps.pop(project.graph_id(state.node_id), None)
+    for state in after.values():
+        new.types.setdefault(project.graph_id(state.node_id), state.kind)
+    for state in after.values():
+        asset_id = project.graph_id(state.node_id)
+        if state.analysis or state.has_own_columns or asset_id not in flows.types:
+            names = state.columns if state.kind in RELATION_TYPES else ()
+            new.columns[asset_id] = [f"{asset_id}.{name}" for name in names]
+        if state.analysis:
+            new.steps[asset_id] = list(_analysed_steps(state, project, new.types))
+    for unique_id, state in after.items():
+        asset_id, old = project.graph_id(state.node_id), before.get(unique_id)
+        if state.kind == "exposure" and not (old and old.declaration_hash == state.declaration_hash):
+            new.steps[asset_id] = list(_listed_steps(state, project, new))
+    return new
+
+
+def declared(project: Project, macros: Macros) -> list[tuple[str, str, str, str]]:
+    """Each tag and clear in the project's YAML: the asset, a column's name or '', the kind and the tag."""
+    nodes = {uid: _without_descriptions(each.node) for uid, each in project.resources.items() if each.kind != "test"}
+    node_ids = {uid: project.graph_id(each.node_id) for uid, each in project.resources.items()}
+    found = macros.annotations_of(nodes, node_ids).values()
+    return [row for each in found for row in each["rows"] if row[2] in ("tag", "clears")]
+
+
+def placed(rows: list[tuple[str, str, str, str]], flows: Flows) -> list[Statement]:
+    """A tag on a field of a struct is one on its column."""
+    statements = []
+    for asset_id, name, kind, tag in rows:
+        found = _column(flows, asset_id, name) or (kind == "tag" and _column(flows, asset_id, name.split(".")[0]))
+        statements.append(Statement(asset_id, found or (f"{asset_id}.{name.lower()}" if name else asset_id), kind, tag))
+    return statements
+
+
+def _without_descriptions(node: dict[str, Any]) -> dict[str, Any]:
+    """Most columns have nothing else, and Jinja is slow."""
+
+    def says_more(column: Any) -> bool:
+        holders = (column, column.get("config")) if isinstance(column, dict) else ()
+        return any(isinstance(each, dict) and (each.get("tags") or each.get("meta")) for each in holders)
+
+    return node | {"columns": {name: each for name, each in (node.get("columns") or {}).items() if says_more(each)}}
+
+
+def _column(flows: Flows, asset_id: str, name: str) -> str | None:
+    wanted, columns = name.strip('"').lower(), flows.columns.get(asset_id, ())
+    return next((each for each in columns if unquote(each[len(asset_id) + 1 :]).lower() == wanted), None)
+
+
+def _analysed_steps(state: State, project: Project, types: dict[str, str]) -> Iterator[Step]:
+    edges, asset_id = state.analysis.edges if state.analysis else [], project.graph_id(state.node_id)
+    inputs = state.parents | {edge.from_asset_id for edge in edges if edge.edge_type == "depends_on"}
+    known = {edge.from_asset_id for edge in edges if edge.edge_type == "reads" and edge.detail != "unknown"}
+    for parent in inputs:
+        yield from filter(None, [step_of(project.graph_id(parent), asset_id, "depends_on", False, types)])
+        if parent not in known:
+            yield Step(project.graph_id(parent), asset_id, is_doubt=True)
+    for edge in edges:
+        ends = project.prefix(edge.from_asset_id) + edge.from_node_id, project.prefix(state.node_id) + edge.to_node_id
+        yield from filter(None, [step_of(*ends, edge.edge_type, edge.evidence == "inferred", types)])
+
+
+def _listed_steps(state: State, project: Project, flows: Flows) -> Iterator[Step]:
+    """An exposure's. One column that is not found puts all its tables in doubt."""
+    exposure = project.resources[state.unique_id]
+    tables = {project.graph_id(each.node_id): "unknown" for each in exposure.parents}
+    is_found: dict[str, bool] = {}
+    for row in exposure_rows(exposure):
+        for asset_id in _named(row["asset"], project, flows):
+            tables.setdefault(asset_id, "unknown")
+            if column := row.get("column_name") and _column(flows, asset_id, row["column_name"]):
+                yield Step(column, state.node_id)
+                is_found[row["description"]] = True
+            if column or row.get("status") == "no_columns":
+                tables[asset_id] = "known" if tables[asset_id] == "unknown" else tables[asset_id]
+            elif not row.get("column_name"):
+                tables[asset_id] = "whole"
+        if row.get("column_name"):
+            is_found.setdefault(row["description"], False)
+    for asset_id, use in tables.items():
+        yield from filter(None, [step_of(asset_id, state.node_id, "depends_on", False, flows.types)])
+        if use != "known" or not all(is_found.values()):
+            yield Step(asset_id, state.node_id, is_doubt=True)
+
+
+def _named(name: str, project: Project, flows: Flows) -> set[str]:
+    """Rather too many than too few."""
+    wanted = name.replace('"', "").lower()
+    resources = project.resources.values()
+    found = {r for r in resources if wanted in (r.unique_id.lower(), r.full_name.lower(), r.node["name"].lower())}
+    by_id = {each for each in flows.types if f".{each}".replace('"', "").lower().endswith(f".{wanted}")}
+    return {project.graph_id(each.node_id) for each in found} or by_id

@@ -1,0 +1,82 @@
+"""The tags of the stored graph, and the edges along which they travel."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import Any
+
+from lineage_graph.diff.tags.flows import Flows, Statement, Step, step_of
+from lineage_graph.store.engines import Engine
+from lineage_graph.store.macros import Macros
+
+
+class StoredTags:
+    """Nothing large is read until it is needed, so a project without tags pays next to nothing."""
+
+    def __init__(self, engine: Engine, macros: Macros) -> None:
+        self._engine, self.macros = engine, macros
+
+    def statements(self, project: str) -> tuple[list[Statement] | None, list[Statement]]:
+        """Those of the project's own YAML, or None if a release without tags loaded it. Then all the others."""
+        if "tag_statements" not in self._tables:
+            return None, []
+        query = f"""
+            select
+                project = {self.macros.text_literal(project)} and entry_hash is null as is_own,
+                asset_id, node_id, kind, tag
+            from {self._tables["tag_statements"]}
+            where kind in ('tag', 'clears') and valid_until = {self.macros.end_of_time()}
+        """
+        rows = self._rows(query)
+        own, others = ([Statement(*row) for is_own, *row in rows if is_own == wanted] for wanted in (True, False))
+        loaded = f"select 1 from {self._tables['loads']} where project = ? and annotations_set is not null limit 1"
+        return own if self._engine.rows(loaded, project) else None, others
+
+    @cached_property
+    def nodes(self) -> dict[int, tuple[Any, ...]]:
+        """By key: the id, type, name and asset's key."""
+        query = f"select node_key, node_id, node_type, full_name, asset_key from {self._tables['node_keys']}"
+        return {key: tuple(node) for key, *node in self._rows(query)}
+
+    @cached_property
+    def owners(self) -> dict[str, str]:
+        return dict(self._rows(f"select node_id, owner from {self._tables['assets']} where owner is not null"))
+
+    @cached_property
+    def edges(self) -> list[tuple[Any, ...]]:
+        guessed = self.macros.evidence_ranks()["inferred"]
+        query = f"""
+            select from_key, to_key, edge_type, evidence_rank = {guessed} as is_guess, is_opaque, is_star
+            from {self._tables["keyed_edges"]}
+            where edge_type in ('value', 'result', 'depends_on') or (edge_type = 'rows' and to_key in (
+                select node_key from {self._tables["node_keys"]} where node_type = 'saved_query'
+            ))
+        """
+        return self._rows(query)
+
+    def flows(self) -> Flows:
+        types = {node_id: kind for node_id, kind, _, _ in self.nodes.values() if kind != "column"}
+        columns, steps = defaultdict(list), defaultdict(list)
+        for node_id, kind, _, asset_key in self.nodes.values():
+            if kind == "column":
+                columns[self.nodes[asset_key][0]].append(node_id)
+        for from_key, to_key, edge_type, is_guess, is_opaque, _ in self.edges:
+            from_id, to_id, asset_id = self.nodes[from_key][0], self.nodes[to_key][0], self._asset_of(to_key)
+            if step := step_of(from_id, to_id, edge_type, is_guess, types):
+                steps[asset_id].append(step)
+            if edge_type == "depends_on" and is_opaque:
+                steps[asset_id].append(Step(from_id, to_id, is_doubt=True))
+        return Flows(types, dict(columns), dict(steps))
+
+    def star_readers(self) -> set[tuple[str, str]]:
+        """Each table, with an asset that takes its columns by `*`."""
+        return {(self._asset_of(edge[0]), self._asset_of(edge[1])) for edge in self.edges if edge[-1]}
+
+    def _asset_of(self, key: int) -> str:
+        return str(self.nodes[self.nodes[key][-1]][0])
+
+    @cached_property
+    def _tables(self) -> dict[str, Any]:
+        return dict(self.macros.built_graph())
+
+    def _rows(self, query: str) -> list[tuple[Any, ...]]:
+        return self._engine.rows(self.macros.whole_query(self._tables, query))
