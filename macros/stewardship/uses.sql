@@ -29,3 +29,26 @@
     {%- endfor -%}
     ({% for hash in hashes or [''] %}position('"{{ name }}": "{{ hash }}' in {{ field_hashes }}) > 0{{ ' or ' if not loop.last }}{% endfor %})
 {%- endmacro %}
+
+
+{#
+    One row per column of `nodes` and other asset that reads it, or that reads its table and does not say which columns.
+    A name in a unit test's fixture is no reading.
+#}
+{% macro readers_of_columns(nodes, edges) %}
+    select node_key, reader_key, min(doubt) = 1 as is_opaque
+    from (
+        select node.node_key, edge.to_asset_key as reader_key, 0 as doubt
+        from {{ nodes }} as node
+        inner join {{ edges }} as edge on node.node_key = edge.from_key
+        where edge.to_asset_key != node.asset_key and coalesce(edge.detail, '') != 'unit test'
+
+        union all
+
+        select node.node_key, edge.to_key, 1
+        from {{ nodes }} as node
+        inner join {{ edges }} as edge on node.asset_key = edge.from_key
+        where edge.is_opaque
+    ) as readings
+    group by node_key, reader_key
+{% endmacro %}

@@ -29,7 +29,8 @@ offered as (
             and node_id like '%/%'
             and node_key not in (
                 select watched.node_key from tables as watched
-                inner join {{ ref('lineage_watches') }} as watches on {{ lineage_graph.is_watched('watched', 'watches') }}
+                inner join {{ ref('lineage_watches') }} as watches
+                    on {{ lineage_graph.is_watched('watched', 'watches') }}
             )
         )
 ),
@@ -47,6 +48,14 @@ products as (
     where node_type in ('model', 'snapshot', 'view', 'table', 'dataset') and not is_scaffolding and not is_ephemeral
 ),
 
+ends as (
+    select node_key from products
+    union
+    select node_key from consumers
+    union
+    select node_key from offered
+),
+
 -- Where nothing says what is used, all would look dead. The last tables are then presumed to be the point of it.
 final_tables as (
     select
@@ -58,10 +67,13 @@ final_tables as (
     where
         known.project is null
         and products.node_key not in (select offered.node_key from offered)
-        and not exists (select 1 from {{ ref('lineage_watches') }} as watches where watches.namespace = '')
+        and not exists (
+            select 1 from {{ ref('lineage_watches') }} as watches
+            where watches.namespace = ''
+        )
         and products.node_key not in (
             select closure.root_key from {{ ref('lineage_asset_closure') }} as closure
-            inner join products as later on closure.node_key = later.node_key
+            inner join ends on closure.node_key = ends.node_key
         )
 )
 
