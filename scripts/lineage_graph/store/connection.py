@@ -1,13 +1,21 @@
 """Open the store, and turn each driver's errors into ours."""
 
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from types import SimpleNamespace
+from typing import Any
 
 from lineage_graph.errors import ConnectionFailedError, StatementError
+from lineage_graph.progress import say
+from lineage_graph.store.attachment import Attachment
 from lineage_graph.store.destination import Destination
 from lineage_graph.store.engines import ENGINES, Engine
 from lineage_graph.store.masking import one_line
 from lineage_graph.store.profile import read_profile
+
+_READER_WAIT_SECONDS = 60
+_HELD_BY_READERS = "you would be able to open this database in read-only mode"  # DuckDB's words
 
 
 @contextmanager
@@ -26,7 +34,12 @@ class Connections:
         self._kind = ENGINES[self._profile.credentials.type]
         self._idle: list[Engine] = []
         self.is_closed = False
-        self._kind.check(self._profile.credentials, must_exist)
+        credentials = self._profile.credentials
+        # A profile that dbt had to read may have attachments and extensions of its own.
+        is_plain_file = credentials.type == "duckdb" and isinstance(credentials, SimpleNamespace)
+        is_shared = is_plain_file and destination.read_only
+        self._attachment = Attachment.of(credentials.path, credentials.database) if is_shared else None
+        self._check()
 
     @contextmanager
     def borrow(self) -> Iterator[Engine]:
@@ -43,7 +56,7 @@ class Connections:
                 self._idle.append(engine)
 
     def close(self) -> None:
-        self.is_closed = True
+        self.is_closed, self._attachment = True, None
         with suppress(IndexError):
             while True:
                 self._idle.pop().close()
@@ -58,9 +71,9 @@ class Connections:
 
     def _open(self) -> Engine:
         credentials = self._profile.credentials
-        self._kind.check(credentials, self._must_exist)
+        self._check()
         try:
-            handle = self._profile.open()
+            handle = (self._attachment and self._attachment.open()) or self._open_after_readers()
         except Exception as error:  # each driver has its own
             reason = self._kind.explain(credentials, one_line(error, credentials, self._environment))
             raise ConnectionFailedError(f"Cannot connect to {reason}") from None
@@ -69,3 +82,22 @@ class Connections:
         except BaseException:
             handle.close()
             raise
+
+    def _check(self) -> None:
+        """Not while another thread reads the file: looking into it would end that thread's lock."""
+        if not (self._attachment and self._attachment.readers):
+            self._kind.check(self._profile.credentials, self._must_exist)
+
+    def _open_after_readers(self) -> Any:
+        """A write to a DuckDB file outwaits a question that another process is answering, such as a long diff."""
+        deadline, is_told = time.monotonic() + _READER_WAIT_SECONDS, False
+        while True:
+            try:
+                return self._profile.open()
+            except Exception as error:
+                if _HELD_BY_READERS not in str(error) or time.monotonic() > deadline:
+                    raise
+            if not is_told:
+                say(f"Waiting up to {_READER_WAIT_SECONDS} seconds for another process to finish reading the file.")
+            is_told = True
+            time.sleep(0.05)
