@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 from lineage_graph.answers.answer import Content
 from lineage_graph.answers.changes.entries import entries_of, news
@@ -11,12 +12,13 @@ from lineage_graph.answers.directory import Directory
 from lineage_graph.answers.reading import Reading, blind_spot, iso_time
 
 _TABLES = ("model", "snapshot", "seed", "source", "external")
-# These are read once for all assets, since each query costs more than its rows do.
-_OF_ASSETS = {
+_COLUMNS = {
     "assets": "unique_id, project, file_path, criticality, cadence, ready_by, owner_gap",
     "resources": "unique_id, precedence, materialized, exposure_type, file_path, url, catalog_hash, lists_all_columns",
     "owners": "person, role, status, email, contact, team, is_owner",
     "asset_gaps": "gap, reason, may_touch",
+    "descriptions": "description, origin_node_id, is_inherited",
+    "usage": "usage, blind_spot, leads_to_use, nearest_use_id",
 }
 _FEW_ASSETS = 5000
 
@@ -48,7 +50,7 @@ class Facts:
         }
 
     def description(self) -> Content:
-        row = self._row("descriptions", "description, origin_node_id, is_inherited")
+        row = self._row("descriptions")
         origin = self._directory.name_of(row["origin_node_id"]) if row.get("is_inherited") else None
         return {"description": row.get("description"), "description_inherited_from": origin}
 
@@ -69,7 +71,7 @@ class Facts:
         return [{key: row[key] for key in ("person", "role", "status", "email", "contact", "team")} for row in rows]
 
     def usage(self) -> Content:
-        row = self._row("usage", "usage, blind_spot, leads_to_use, nearest_use_id")
+        row = self._row("usage")
         use = row.get("nearest_use_id")
         return {
             "usage": row.get("usage"),
@@ -91,10 +93,7 @@ class Facts:
         ]
 
     def last_change(self) -> Content | None:
-        reading, asset_id = self._reading, self._asset.node_id
-        # The history of a small graph takes little longer to read than that of one asset.
-        scope = "true" if len(self._directory.assets) <= _FEW_ASSETS else reading.among("asset_id", [asset_id])
-        rows = reading.kept(f"news {scope}", lambda: _grouped(news(reading, scope), "asset_id")).get(asset_id, [])
+        rows = self._rows_where("news", "asset_id", self._asset.node_id, partial(news, self._reading))
         if self._is_column:
             rows = [row for row in rows if row["node_id"] == self._node["node_id"]]
         entries = entries_of(rows, self._directory)
@@ -150,15 +149,21 @@ class Facts:
         query = f"select node_id, tag, origin_node_id, hops, evidence from {reading.table('tags')}"
         return _grouped(reading.rows(f"{query} where {reading.among('node_id', self._versions)}"), "node_id")
 
-    def _row(self, table: str, columns: str) -> Content:
-        reading = self._reading
-        query = f"select {columns} from {reading.table(table)} where node_id = {reading.literal(self._node['node_id'])}"
-        return next(iter(reading.rows(query)), {})
+    def _row(self, table: str) -> Content:
+        return next(iter(self._select(table, self._node["node_id"])), {})
 
     def _of_asset(self, table: str) -> list[Content]:
-        reading = self._reading
-        query = f"select node_id, {_OF_ASSETS[table]} from {reading.table(table)}"
-        return reading.kept(query, lambda: _grouped(reading.rows(query), "node_id")).get(self._asset.node_id, [])
+        return self._select(table, self._asset.node_id)
+
+    def _select(self, table: str, node_id: str) -> list[Content]:
+        query = f"select node_id, {_COLUMNS[table]} from {self._reading.table(table)} where "
+        return self._rows_where(table, "node_id", node_id, lambda condition: self._reading.rows(query + condition))
+
+    def _rows_where(self, name: str, column: str, value: str, read: Callable[[str], list[Content]]) -> list[Content]:
+        """In a small graph a query costs more than its rows do, so all of them are read once and kept."""
+        if len(self._directory.assets) > _FEW_ASSETS:
+            return read(self._reading.among(column, [value]))
+        return self._reading.kept(f"{name} by {column}", lambda: _grouped(read("true"), column)).get(value, [])
 
 
 def _grouped(rows: list[Content], key: str) -> dict[str, list[Content]]:
