@@ -168,6 +168,7 @@ left join turns on changes.asset_id = turns.node_id and changes.changed_at = tur
 left join first_moments on changes.changed_at = first_moments.observed_at and changes.change = 'added'
 where
     case
+        when changes.subject = 'tag' then true
         -- Without a turn, the table or the column is known only from what reads it.
         when changes.subject != 'edge' and changes.setting is null and turns.node_id is null then false
         when changes.subject = 'column' and changes.change = 'redefined'

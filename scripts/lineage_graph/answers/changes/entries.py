@@ -16,7 +16,7 @@ _EDGE_SUBJECTS = {
     "writes": "writer",
     "runs": "parent_job",
 }
-_SUBJECTS = ["column", "sql", "code", "setting", *_EDGE_SUBJECTS.values()]
+_SUBJECTS = ["column", "tag", "cleared_tag", "sql", "code", "setting", *_EDGE_SUBJECTS.values()]
 _WORST_FIRST = ["removed", "moved", "retyped", "redefined", "edited", "changed", "added"]
 
 
@@ -67,8 +67,11 @@ def _entry(rows: list[Content], directory: Directory) -> Content:
 
 
 def _detail(row: Content, directory: Directory) -> Content:
-    column = row["node_id"][len(row["asset_id"]) + 1 :]
-    if row["subject"] == "edge":
+    column, values = row["node_id"][len(row["asset_id"]) + 1 :], {"old": row["old_value"], "new": row["new_value"]}
+    if row["subject"] == "tag":
+        subject, values = "cleared_tag" if row["setting"] == "clears" else "tag", {}
+        detail = {"subject": subject, "column": column, "name": row["new_value"] or row["old_value"]}
+    elif row["subject"] == "edge":
         detail = {"subject": _EDGE_SUBJECTS.get(row["edge_type"], "input"), "column": column}
         detail["name"] = directory.name_of(row["from_node_id"])
     elif row["subject"] == "column":
@@ -77,8 +80,7 @@ def _detail(row: Content, directory: Directory) -> Content:
         detail = {"subject": "setting", "name": row["setting"]}
     else:
         detail = {"subject": "code" if row["change"] == "edited" else "sql"}
-    detail |= {"old": row["old_value"], "new": row["new_value"]}
-    return {"change": row["change"]} | {key: value for key, value in detail.items() if value}
+    return {"change": row["change"]} | {key: value for key, value in (detail | values).items() if value}
 
 
 def _net(details: list[Content]) -> list[Content]:
@@ -89,7 +91,8 @@ def _net(details: list[Content]) -> list[Content]:
     kept = [
         each
         for (change, *what), each in by_key.items()
-        if (opposite.get(change), *what) not in by_key and each.get("column") not in columns
+        if (opposite.get(change), *what) not in by_key
+        and not (each["subject"] == "column_input" and each["column"] in columns)
     ]
     return sorted(
         kept,

@@ -13,6 +13,10 @@ _MOST_ENTRIES, _MOST_DETAILS, _MOST_TESTS, _VALUE_WIDTH = 60, 12, 3, 100
 _LISTS = {
     ("column", "added"): "new column{s}: {names}",
     ("column", "removed"): "column{s} removed: {names}",
+    ("tag", "added"): "{column} is now tagged {names}",
+    ("tag", "removed"): "{column} is no longer tagged {names}",
+    ("cleared_tag", "added"): "{column} now clears {names}",
+    ("cleared_tag", "removed"): "{column} no longer clears {names}",
     ("input", "added"): "now reads {names}",
     ("input", "removed"): "no longer reads {names}",
     ("row_input", "added"): "its rows now depend on {names}",
@@ -29,10 +33,11 @@ _LISTS = {
 
 
 def lines_of(content: Content, is_limited: bool) -> Iterator[str]:
-    scope = f" to {first_few(content['select'])}" if content["select"] else ""
+    scope = _scope(content)
     since, entries = readable_time(content["since"]), content["changes"][: None if is_limited else _MOST_ENTRIES]
     if not entries:
-        yield from _no_changes(content, scope)
+        yield no_changes_line(content)
+        yield from _feed_lines(content)
         return
     yield f"{counted(content['total'], 'change')}{scope} since {since}, newest first."
     for moment, group in groupby(entries, lambda entry: entry["at"]):
@@ -50,14 +55,22 @@ def lines_of(content: Content, is_limited: bool) -> Iterator[str]:
         yield from ("", f"The graph last heard from a feed at {readable_time(content['last_heard'])}.")
 
 
-def _no_changes(content: Content, scope: str) -> Iterator[str]:
+def no_changes_line(content: Content) -> str:
     since, feeds = content["since"], content["feeds"]
     if all(feed["last_seen"] < since for feed in feeds):
-        yield f"The graph has heard from no feed since {readable_time(since)}, so it cannot tell what changed."
-    elif all(feed["last_seen"] <= feed["first_seen"] for feed in feeds):
-        yield "The graph has only its first load, so it cannot tell yet what changed."
-    else:
-        yield f"The graph has seen no change{scope} since {readable_time(since)}, in the times that its feeds cover."
+        return f"The graph has heard from no feed since {readable_time(since)}, so it cannot tell what changed."
+    if all(feed["last_seen"] <= feed["first_seen"] for feed in feeds):
+        return "The graph has only its first load, so it cannot tell yet what changed."
+    asked = f"{_scope(content)} since {readable_time(since)}"
+    return f"The graph has seen no change{asked}, in the times that its feeds cover."
+
+
+def _scope(content: Content) -> str:
+    return f" to {first_few(content['select'])}" if content["select"] else ""
+
+
+def _feed_lines(content: Content) -> Iterator[str]:
+    feeds = content["feeds"]
     if feeds:
         yield from (f"Its history begins at {readable_time(content['history_begins'])}. A first load is no change.", "")
     for feed in feeds:
@@ -72,7 +85,7 @@ def _entry_lines(entry: Content, is_whole: bool) -> Iterator[str]:
         yield f"{head} {summary(entry)}"
         return
     yield f"{head} moved from {entry['old']} to {entry['new']}" if entry["change"] == "moved" else f"{head} changed"
-    lines = list(_detail_lines(entry["details"], 1000 if is_whole else 8))
+    lines = list(detail_lines(entry["details"], 1000 if is_whole else 8))
     if not is_whole and len(lines) > _MOST_DETAILS + 1:
         lines[_MOST_DETAILS:] = [f"and {len(lines) - _MOST_DETAILS} more, which `lineage changes NAME` lists"]
     yield from (f"      {line}" for line in lines)
@@ -81,7 +94,7 @@ def _entry_lines(entry: Content, is_whole: bool) -> Iterator[str]:
 def summary(entry: Content) -> str:
     """An entry on one line."""
     if entry["change"] == "changed":
-        lines = list(_detail_lines(entry["details"], 3))
+        lines = list(detail_lines(entry["details"], 3))
         return "; ".join(lines[:2]) + (f"; and {len(lines) - 2} more" if len(lines) > 2 else "")
     if entry["change"] == "moved":
         return f"moved from {entry['old']}"
@@ -91,12 +104,12 @@ def summary(entry: Content) -> str:
     return words + (f"; it stays in the graph, as {entry['remains_as']}" if "remains_as" in entry else "")
 
 
-def _detail_lines(details: list[Content], most: int) -> Iterator[str]:
+def detail_lines(details: list[Content], most: int) -> Iterator[str]:
     for (subject, change, column), run in groupby(details, lambda d: (d["subject"], d["change"], d.get("column"))):
         alike = list(run)
         if (subject, change) in _LISTS:
             names = first_few([each["name"] for each in alike], most)
-            yield _LISTS[subject, change].format(names=names, column=column, s="s" * (len(alike) > 1))
+            yield _LISTS[subject, change].format(names=names, column=column or "it", s="s" * (len(alike) > 1))
         elif subject == "sql":
             yield "its SQL changed"
         elif subject == "code":
