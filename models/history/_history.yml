@@ -143,7 +143,7 @@ models:
 
   - name: lineage_changes
     config: *public
-    description: One row per change to an asset, one of its settings, a column or an edge.
+    description: One row per change to an asset, one of its settings, a column, an edge or a declared tag.
     columns:
       - name: changed_at
         description: When the invocation that first showed it began, in UTC.
@@ -158,7 +158,7 @@ models:
         description: What it happened to.
         data_type: varchar
         data_tests:
-          - accepted_values: {arguments: {values: [asset, column, edge]}, config: *optional}
+          - accepted_values: {arguments: {values: [asset, column, edge, tag]}, config: *optional}
       - name: node_id
         description: The node, or an edge's downstream end. For a macro, a unit test or the project, dbt's id.
         data_type: varchar
@@ -178,11 +178,11 @@ models:
         data_tests:
           - not_null: {config: {<<: *optional, where: "subject = 'edge'"}}
       - name: old_value
-        description: The type, the expression or the setting before. A setting that may hold a secret is masked.
+        description: The type, the expression, the setting or the tag before. A setting that may hold a secret is masked.
         data_type: varchar
         data_tests: [*not_blank]
       - name: new_value
-        description: The type, the expression or the setting after.
+        description: The type, the expression, the setting or the tag after.
         data_type: varchar
         data_tests: [*not_blank]
       - name: project
@@ -194,6 +194,6 @@ models:
         data_type: boolean
         data_tests: [*not_null]
       - name: setting
-        description: "The field or config that changed, such as unique_key or measures.revenue.agg. Null for any other change."
+        description: "The field or config that changed, such as unique_key or measures.revenue.agg. For a tag, tag or clears. Null for any other change."
         data_type: varchar
         data_tests: [*not_blank]

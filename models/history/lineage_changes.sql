@@ -1,4 +1,4 @@
--- One row per change to an asset, one of its settings, a column or an edge.
+-- One row per change to an asset, one of its settings, a column, an edge or a declared tag.
 {{ config(materialized='lineage_view') }}
 
 with versions as (
@@ -95,6 +95,25 @@ model_versions as (
     where node_type in ('model', 'snapshot', 'view')
 ),
 
+tag_changes as (
+    select
+        declared.*,
+        kinds.change,
+        case kinds.change when 'added' then declared.valid_from when 'removed' then declared.valid_to end as changed_at
+    from {{ ref('lineage_declared_tags_history') }} as declared
+    cross join kinds
+),
+
+-- These found tags that may have been there for years, as after an upgrade.
+first_tag_loads as (
+    select
+        project,
+        min(observed_at) as observed_at
+    from {{ ref('lineage_loads') }}
+    where annotations_set is not null or (feed = 'seeds' and scope = 'tags')
+    group by project, stream
+),
+
 all_changes as (
     select * from node_and_edge_changes
 
@@ -130,6 +149,25 @@ all_changes as (
         project,
         setting
     from {{ ref('lineage_setting_changes') }}
+
+    union all
+
+    select
+        tags.changed_at,
+        tags.change,
+        'tag' as subject,
+        tags.node_id,
+        tags.asset_id,
+        null as from_node_id,
+        null as edge_type,
+        case when tags.change = 'removed' then tags.tag end as old_value,
+        case when tags.change = 'added' then tags.tag end as new_value,
+        tags.project,
+        case when tags.kind = 'clears' then 'clears' else 'tag' end as setting
+    from tag_changes as tags
+    left join first_tag_loads
+        on tags.change = 'added' and tags.project = first_tag_loads.project and tags.changed_at = first_tag_loads.observed_at
+    where tags.changed_at is not null and first_tag_loads.project is null
 )
 
 select
