@@ -129,7 +129,11 @@ steps as (
         {{ guessed }} as evidence_rank,
         nodes.valid_from,
         nodes.valid_until
-    from (select distinct to_node_id from doubts) as readers
+    from (
+        select to_node_id from doubts
+        except
+        select node_id from {{ ref('lineage_inspecting_readers') }}
+    ) as readers
     inner join nodes
         on readers.to_node_id = case when nodes.node_type = 'column' then nodes.parent_node_id else nodes.node_id end
 ),
