@@ -27,13 +27,18 @@ sides as (
     left join matches on seed_rows.project = matches.project and seed_rows.entry_hash = matches.entry_hash
 ),
 
+-- Where none of a table's columns is known, as with dbt alone, a row of the tags seed is taken at its word.
 tagging as (
-    select
+    select distinct
         stated.project,
         stated.entry_hash
     from {{ ref('lineage_tag_statements') }} as stated
-    inner join {{ ref('lineage_node_keys') }} as node on stated.node_id = node.node_id
-    where stated.valid_until = {{ lineage_graph.end_of_time() }}
+    inner join {{ ref('lineage_node_keys') }} as asset on stated.asset_id = asset.node_id
+    left join {{ ref('lineage_node_keys') }} as part on asset.node_key = part.asset_key and part.node_type = 'column'
+    where
+        stated.valid_until = {{ lineage_graph.end_of_time() }}
+        and stated.entry_hash is not null
+        and (part.node_id is null or stated.node_id in (asset.node_id, part.node_id))
 ),
 
 unmatched_names as (
