@@ -257,3 +257,26 @@ def test_a_second_table_with_other_columns_is_refused(tmp_path, second):
 
 def test_a_second_header_in_the_same_order_is_no_row(tmp_path):
     assert [each["asset"] for each in read(tmp_path, "asset,person\na,Ann\nAsset,Owner\nb,Bo\n")] == ["a", "b"]
+
+
+def tag_rows(folder, content):
+    rows = read(folder, content, "tags.csv")
+    return sorted((row["asset"], row.get("column_name", ""), row["status"], row["kind"]) for row in rows)
+
+
+def test_a_tags_row_gives_one_for_each_column_and_tag(tmp_path):
+    content = (
+        'Table,Columns,Tags,Clears\npeople,"mail; phone","PII, Level : Top",n\nsums,n,,pii\nkeys,id,pii,Yes\nall,,x,\n'
+    )
+    assert tag_rows(tmp_path, content) == [
+        ("all", "", "tag", "x"),
+        ("keys", "id", "clears", "pii"),
+        *(("people", column, "tag", tag) for column in ("mail", "phone") for tag in ("level:top", "pii")),
+        ("sums", "n", "clears", "pii"),
+    ]
+
+
+@pytest.mark.parametrize("row", ["people,mail,,", "people,mail,,yes", "people,mail,tbd,no"])
+def test_a_tags_row_must_name_a_tag(tmp_path, row):
+    with pytest.raises(LineageError, match="row 2: it names no tag"):
+        tag_rows(tmp_path, f"asset,column,tag,clears\n{row}\n")

@@ -50,7 +50,7 @@ def snapshot_of(
         drafts=[each for each in fresh if current.get(each.unique_id) != each.hash],
         tables=tables or None,
         definitions=[Definition(uid, sorted(each.values())) for uid, each in settings.by_id.items()],
-        annotations=annotations_of(project, variables or {}),
+        annotations=annotations_of(project, settings.files, variables or {}),
         results=run_results(project),
         sql_at=project.observed_at if has_sql else None,
         catalog_at=project.catalogued_at if tables else None,
