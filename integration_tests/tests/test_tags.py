@@ -1,5 +1,7 @@
 """Tags follow values, descriptions follow copies, and `lineage tags` says where they end up."""
 
+import json
+
 import pytest
 
 from harness.editions import day
@@ -80,6 +82,9 @@ def shop():
     p.select("outside", "select address as seen from db.other.visits")
     p.select("ping", "select a, email from {people}, db.s.pong", catalog="a email")
     p.select("pong", "select email || a as a from {ping}", catalog="a")
+    p.table("diary", "entry")["columns"] = {"entry": {"tags": "private"}}
+    p.select("inspecting", "select 1 as n", refs=["diary"])
+    p.select("hooked", "select 1 as n", refs=["diary"], **{"post-hook": [{"sql": "{{ fill(this) }}"}]})
     return p
 
 
@@ -157,6 +162,7 @@ def test_only_what_is_declared_is_an_origin(tagged, built):
         ("sensitive", "people.home"),  # from a field of it
         ("phi", "stg.home"),  # from the dimension that names it
         ("nightly", "stg"),
+        ("private", "diary.entry"),
         ("contains_pii", "notes"),
         ("contains_pii", "forms"),
         ("contains_pii", "forms.b"),
@@ -203,3 +209,70 @@ def test_a_plain_copy_inherits_the_nearest_description(built):
     }
     query = "select node_id, description from {g}.lineage_descriptions where not is_inherited and node_id like '%cont%'"
     assert built.rows(query) == [("db.s.contacts", "Whom we may write to.")]
+
+
+def ask(warehouse, *question):
+    return json.loads(warehouse.run("tags", *question, "--format", "json").out)
+
+
+def test_the_answer_has_ends_with_their_owners_and_what_is_certain_first(built):
+    answer = ask(built, "people.EMAIL")
+    assert [(each["name"], each["type"], each["owner"], each["is_certain"]) for each in answer["ends"]] == [
+        ("sync", "application", "bo", True),
+        ("staff", "semantic_model", None, True),
+        ("board", "dashboard", "ann", False),
+        ("export", "saved_query", None, False),
+    ]
+    tables = {each["name"]: each for each in answer["tables"]}
+    assert (tables["stg"]["columns"], tables["ranked"]["may_columns"]) == (["address", "lowered"], ["score"])
+    assert tables["ranked"]["origins"] == [{"name": "raw.people.email", "tag": "pii", "is_certain": False}]
+    assert [each["name"] for each in answer["cleared"]] == ["counted", "hashed.token", "scored.bucket"]
+    spots = {(each["gap"], each["name"]) for each in answer["blind_spots"]}
+    assert spots >= {("unmapped_system", "Mailer"), ("python", "scored"), ("unmatched_name", "cards.numbr")}
+    text = built.run("tags", "email").out
+    titles = ["Ends that have it:", "Ends that may have it:", "Tables that have it:", "Tables that may have it:"]
+    assert [line for line in text.splitlines() if line.endswith(":")] == [*titles, "Cleared by:", "Blind spots:"]
+    assert "  sync   application     bo        via stg.lowered\n" in text
+
+
+@pytest.mark.parametrize(
+    ("question", "origins"),
+    [
+        ("PII", ["db.other.visits.address", "raw.people.email"]),
+        ("classification", ["db.other.visits.address", "raw.people.salary"]),
+        ("contacts.contact", ["raw.people.email"]),
+        ("wages", ["raw.people.salary"]),
+        ("nightly", ["stg"]),
+        ("filtered", []),
+    ],
+)
+def test_a_question_names_a_tag_or_what_has_one(built, question, origins):
+    answer = ask(built, question)
+    assert [each["name"] for each in answer["origins"]] == origins
+    assert bool(answer["notes"]) == (question in ("contacts.contact", "wages", "filtered"))
+    assert built.run("tags", question).out.strip()
+
+
+def test_the_summary_counts_each_tag(built):
+    answer = ask(built)
+    tags = {each.pop("tag"): each for each in answer["tags"]}
+    assert tags["contains_pii"] == {"travels": True, "origins": 3} | {
+        **{"columns": 1, "tables": 2, "ends": 0},
+        **{"may_columns": 3, "may_tables": 1, "may_ends": 0},
+    }
+    assert (next(iter(tags)), list(tags)[-1], tags["nightly"]["travels"]) == ("pii", "nightly", False)
+    assert ask(built, "--limit", 2)["totals"] == {"tags": len(tags)}
+    assert "more; --limit" in built.run("tags", "pii", "--limit", 1).out
+
+
+@pytest.mark.parametrize(("name", "nearest"), [("piii", "pii"), ("people.emial", "raw.people.email"), ("x'--", "")])
+def test_an_unknown_name_offers_the_nearest(built, name, nearest):
+    outcome = built.lineage("tags", name)
+    assert (outcome.code, f"Nearest: {nearest}" in outcome.err) == (2, True), outcome.err
+
+
+def test_a_table_that_a_model_only_inspects_gives_no_tag_to_its_columns(tagged):
+    assert tagged["private", "diary.entry"] == {
+        **dict.fromkeys(["diary", "diary.entry"], (0, True)),
+        **dict.fromkeys(["inspecting", "hooked", "hooked.n"], (1, False)),
+    }
