@@ -26,5 +26,6 @@ vars:
   lineage_links_seed: lineage_seed_links
   lineage_systems_seed: lineage_seed_systems
   lineage_planned_changes_seed: lineage_seed_planned_changes
+  lineage_tags_seed: lineage_seed_tags
   # The sample's checks are dated once, and would otherwise all grow old.
   lineage_owner_check_days: 36500

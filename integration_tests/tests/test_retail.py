@@ -1,5 +1,6 @@
 """The demo project as a host: `dbt run` alone first, then with its artifacts loaded."""
 
+import json
 import re
 from collections import Counter
 from itertools import pairwise
@@ -13,7 +14,7 @@ from lineage_graph.demo.outside_dbt import load_other_feeds
 from lineage_graph.package import PACKAGE_DIR
 from lineage_graph.sql.workers import Workers
 
-RAW = ("sets", "resources", "owners", "edges", "entries")
+RAW = ("sets", "resources", "owners", "edges", "entries", "annotations")
 # Each engine has its own types and SQL, and each build its own clock.
 OWN_TO_A_BUILD = (
     *BUILD_TIMES,
@@ -49,7 +50,8 @@ def build(warehouse, with_data_tests=False):
     assert ("not_null_lineage_nodes_node_id" in ran) == with_data_tests
     seen.stored_at_last = raw_counts(warehouse)
     seen.dbt_loads = warehouse.rows(
-        "select count(*), count(distinct resources_set) from {g}.lineage_raw_loads where feed = 'dbt'"
+        "select count(*), count(distinct resources_set || annotations_set), count(annotations_set)"
+        " from {g}.lineage_raw_loads where feed = 'dbt'"
     )
     seen.loaded, seen.host = warehouse.public(), host
     return seen
@@ -114,7 +116,7 @@ def test_both_routes_give_the_same_declared_edges(retail, new_warehouse):
 
 def test_content_is_stored_once_by_either_route(retail):
     assert sorted(retail.stored_at_last) == sorted(retail.stored)
-    assert retail.dbt_loads == [(3, 1)]
+    assert retail.dbt_loads == [(3, 1, 3)]
 
 
 def test_a_load_that_is_not_built_yet_is_said_so(retail):
@@ -202,6 +204,35 @@ def test_a_weaker_verdict_hides_no_missed_deadline(retail):
         {"select": "fct_orders", "change": "rows"},
     ]
     assert verdicts(retail.host.impact(changes))["revenue_dashboard"] == "misses_sla"
+
+
+def test_the_email_reaches_the_crm_and_a_dashboard_but_no_count(retail):
+    answer = json.loads(retail.host.warehouse.run("tags", "shop.customers.email", "--format", "json").out)
+    assert [(each["name"], each["via"], each["is_certain"]) for each in answer["ends"]] == [
+        ("crm_sync", "crm_contacts.email", True),
+        ("deliverability_dashboard", "rpt_email_domains.email_domain", True),
+    ]
+    assert answer["cleared"] == [{"name": "rpt_email_domains.address_count", "tag": "pii"}]
+    by_seed = [row["node_id"] for row in retail.loaded["lineage_tags"] if row["origin_node_id"].endswith(".full_name")]
+    assert any(node_id.endswith(".crm_contacts.full_name") for node_id in by_seed)
+    assert not any(node_id.endswith(".crm_sync") for node_id in by_seed)
+
+
+def test_with_dbt_alone_all_below_the_email_may_carry_it(retail):
+    found = {
+        row["node_id"].split(".")[-1]: row["evidence"]
+        for row in retail.alone["lineage_tags"]
+        if row["origin_node_id"].endswith(".email")
+    }
+    assert {name for name in found if found[name] != "inferred"} == {"email", "raw_customers"}
+    assert {"crm_sync", "deliverability_dashboard", "revenue_dashboard"} <= found.keys()
+    assert "merchandising_dashboard" not in found
+
+
+def test_the_country_inherits_its_description_and_the_lowered_email_does_not(retail):
+    inherited = {row["node_id"].split(".", 2)[2] for row in rows(retail, "lineage_descriptions", is_inherited=True)}
+    assert {"orders_enriched.country", "orders_enriched.net_revenue"} <= inherited
+    assert "stg_customers.email" not in inherited
 
 
 def documented_answers(engine, schema):

@@ -28,3 +28,11 @@ exposures:
     maturity: medium
     owner: {name: Sample Buyer, email: buying@example.com}
     depends_on: [ref('rpt_product_sales')]
+
+  - name: deliverability_dashboard
+    description: Which mail providers the customers use.
+    type: dashboard
+    owner: {name: Sample Marketing Lead, email: marketing@example.com}
+    depends_on: [ref('rpt_email_domains')]
+    config:
+      meta: {columns: [email_domain, country, address_count]}

@@ -8,7 +8,14 @@ sources:
     config:
       meta: {owner: {name: Sample Shop Engineer, email: shop@example.com}}
     tables:
-      - {name: customers, identifier: raw_customers}
+      - name: customers
+        identifier: raw_customers
+        columns:
+          - name: email
+            description: As the customer typed it.
+            config: {tags: [pii]}
+          - name: country
+            description: Where the customer lives, as a two-letter ISO code.
       - {name: orders, identifier: raw_orders}
       - {name: order_lines, identifier: raw_order_lines}
       - {name: products, identifier: raw_products}
