@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from lineage_graph.hashing import content_hash
 from lineage_graph.records import (
+    Annotation,
+    Annotations,
     Column,
     ColumnLineage,
     Edge,
@@ -27,6 +29,7 @@ PIECES = [*"abcXYZ019 .,%_!*?\\'\"`$;\t\r\n\x01\x1b\x1f\x7f", "é", "İ", "表",
 LENGTHS = (1, 3, 64, 256, 2_700, 9_000)
 TIMES = (datetime.min, datetime(1969, 12, 31), datetime(2038, 1, 20), datetime.max, utc_now())
 NUMBERS = (0, -1, 2**31 - 1, -(2**31))
+KINDS = ("tag", "label", "clears", "description")
 
 
 def odd_loads(chance):
@@ -61,6 +64,10 @@ def odd_loads(chance):
         lineages.append(ColumnLineage(table, table, "1", columns=listed, edges=values))
     results = [Result(chance.choice(tables), "success", at, chance.choice(TIMES)) for at in TIMES]
     project = {"feed": "dbt", "project": text(), "nodes": nodes, "lineages": lineages, "results": results}
+    project["annotations"] = [
+        Annotations(table, [Annotation(table, name, kind, text()) for name in (None, text(), own) for kind in KINDS])
+        for table, own in ((table, column[len(table) + 1 :]) for table, column in zip(tables, columns, strict=True))
+    ]
     loads = [Snapshot(**project, observed_at=at, sql_at=at) for at in chance.sample(TIMES, len(TIMES))]
 
     job = Node(f"job.{text()}", "job", text())
@@ -88,6 +95,14 @@ def odd_loads(chance):
         )
         rows = [SeedRow.from_macro(each) for each in cells]
         loads.append(Seed(name=seed, project=project["project"], rows=rows, hash=content_hash(rows)))
+    tagging = (
+        {"asset": asset, "column_name": name, "kind": text(), "status": status, "entry_hash": text(20)}
+        for asset in (chance.choice(tables), "*")
+        for name in (None, "*", text())
+        for status in ("tag", "clears")
+    )
+    rows = [SeedRow.from_macro(each) for each in tagging]
+    loads.append(Seed(name="tags", project=project["project"], rows=rows, hash=content_hash(rows)))
     return loads, columns
 
 

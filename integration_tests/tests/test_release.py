@@ -121,6 +121,52 @@ def test_loading_what_it_loaded_stores_and_changes_nothing(warehouse, tmp_path):
     assert answers(warehouse, history) == pinned(history)
 
 
+@pytest.mark.engines("duckdb", "postgres")
+def test_its_graph_gains_tags_from_artifacts_and_that_is_no_change(warehouse, tmp_path):
+    restore_raw(warehouse)
+    restore_build(warehouse)
+    warehouse.run("refresh")
+    unread = warehouse.run("tags").out
+    assert "No tag is declared" in unread and "a release that read no tags" in unread
+    folder = copy_inputs(tmp_path) / "dbt"
+    manifest = json.loads((folder / "manifest.json").read_text())
+    (stg,) = (each for each in manifest["nodes"].values() if each["name"] == "stg")
+    stg["columns"] = {"id": {"name": "id", "tags": ["pii"]}}
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    warehouse.run("refresh", folder)
+    assert "mart" in [
+        each["name"] for each in json.loads(warehouse.run("tags", "pii", "--format", "json").out)["tables"]
+    ]
+    assert answers(warehouse, ["lineage_changes"]) == pinned(["lineage_changes"])
+
+
+@pytest.mark.engines("duckdb")
+def test_its_graph_gains_tags_from_dbt_run_as_from_artifacts(warehouse):
+    restore_raw(warehouse)
+    restore_build(warehouse)
+    properties = """
+models:
+  - name: a
+    config: {tags: [Nightly], meta: {since: 2026-01-01}}
+    columns:
+      - {name: Mail, description: "It's \\\\ é", config: {tags: [PII], meta: {level: [2, Top], sensitive: true}}}
+      - {name: n, config: {meta: {lineage_clears: pii}}}
+"""
+    files = {"models/a.sql": "select 'x' as mail, 1 as n", "models/b.sql": "select mail from {{ ref('a') }}"}
+    settings = project_file(rest="vars: {lineage_meta_tags: [level, since]}")
+    host = Host(warehouse, files | {"models/_a.yml": properties, "dbt_project.yml": settings})
+    host.dbt("run")
+    query = "select tag, evidence from {g}.lineage_tags where node_id like '%.b'"
+    assert sorted(warehouse.rows(query)) == [
+        (tag, "inferred") for tag in ("level:2", "level:top", "pii", "since:2026-01-01")
+    ]
+    stored = warehouse.rows("select count(*) from {g}.lineage_raw_annotations")
+    warehouse.run("refresh", host.target)
+    assert {tag for tag, evidence in warehouse.rows(query) if evidence == "parsed"} == {"level:2", "level:top", "pii"}
+    assert warehouse.rows("select count(*) from {g}.lineage_raw_annotations") == stored == [(7,)]
+    assert warehouse.rows("select * from {g}.lineage_changes where subject = 'tag'") == []
+
+
 @pytest.mark.parametrize("is_reloaded", [False, True])
 def test_a_diff_against_its_analyses_finds_only_real_changes(warehouse, tmp_path, is_reloaded):
     """The comment makes this release read each model again, so its fingerprints meet the stored ones."""
