@@ -71,6 +71,8 @@ def test_the_project_beside_the_artifacts_has_the_say(tmp_path, own_vars, tag):
     p.table("src", "id")["meta"] = dict.fromkeys(["command", "pii", "own", "scoped"], True)
     p.select("lineage_nodes", "select 1")["package_name"] = "lineage_graph"
     if own_vars is not None:
+        (installed := tmp_path / "dbt_packages/lineage_graph").mkdir(parents=True)
+        (installed / "dbt_project.yml").write_text("name: lineage_graph")
         (tmp_path / "dbt_project.yml").write_text(json.dumps({"name": "shop", "vars": own_vars}))
     project = read_project(p.saved(tmp_path / "target"))
     (found,) = annotations_of(project, ProjectFiles(project), {"lineage_meta_tags": ["command"]})
