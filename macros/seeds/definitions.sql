@@ -51,8 +51,8 @@
             'description': {'field': 'description', 'also': ['note']},
         },
         'tags': {
-            'asset': {'field': 'asset', 'is_needed': true, 'also': ['table', 'model']},
-            'column': {'field': 'column_name', 'also': ['columns', 'column_name', 'field'], 'is_list': true},
+            'asset': {'field': 'asset', 'is_needed': true, 'also': ['table', 'table_name', 'model']},
+            'column': {'field': 'column_name', 'also': ['columns', 'column_name', 'field', 'fields', 'field_name'], 'is_list': true},
             'tag': {'field': 'kind', 'also': ['tags'], 'is_list': true},
             'clears': {'field': 'status', 'also': ['clear'], 'is_list': true},
         },

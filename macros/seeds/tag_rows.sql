@@ -32,5 +32,5 @@
 
 {# "Classification: Secret" is the tag that `classification: secret` gives in meta. #}
 {% macro seed_tags(text) %}
-    {{ return(lineage_graph.tag_names([modules.re.split('[,;|]', modules.re.sub(' ?: ?', ':', text or '')) | map('trim', ' "') | list])) }}
+    {{ return(lineage_graph.tag_names([modules.re.split('[,;|]', modules.re.sub(' ?: ?', ':', text or '')) | map('trim', ' ".') | list])) }}
 {% endmacro %}

@@ -266,7 +266,7 @@ def tag_rows(folder, content):
 
 def test_a_tags_row_gives_one_for_each_column_and_tag(tmp_path):
     content = (
-        'Table,Columns,Tags,Clears\npeople,"mail; phone","PII, Level : Top",n\nsums,n,,pii\nkeys,id,pii,Yes\nall,,x,\n'
+        'Table,Columns,Tags,Clears\npeople,"mail; phone","PII, Level : Top",n\nsums,n,,pii.\nkeys,id,pii,Yes\nall,,x,\n'
     )
     assert tag_rows(tmp_path, content) == [
         ("all", "", "tag", "x"),
