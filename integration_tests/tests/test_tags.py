@@ -257,8 +257,12 @@ def test_the_summary_counts_each_tag(built):
     answer = ask(built)
     tags = {each.pop("tag"): each for each in answer["tags"]}
     assert tags["contains_pii"] == {"travels": True, "origins": 3} | {
-        **{"columns": 1, "tables": 2, "ends": 0},
-        **{"may_columns": 3, "may_tables": 1, "may_ends": 0},
+        "columns": 1,
+        "tables": 2,
+        "ends": 0,
+        "may_columns": 3,
+        "may_tables": 1,
+        "may_ends": 0,
     }
     assert (next(iter(tags)), list(tags)[-1], tags["nightly"]["travels"]) == ("pii", "nightly", False)
     assert ask(built, "--limit", 2)["totals"] == {"tags": len(tags)}

@@ -22,5 +22,5 @@
 
 {# SQL for what comes before the first dot. A field of a struct is documented as address.street. #}
 {% macro before_first_dot(text) -%}
-    substr({{ text }}, 1, position('.' in {{ text }} || '.') - 1)
+    case when {{ text }} like '%.%' then substr({{ text }}, 1, position('.' in {{ text }}) - 1) else {{ text }} end
 {%- endmacro %}

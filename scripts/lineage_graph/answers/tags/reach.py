@@ -98,7 +98,9 @@ def _routes(reading: Reading, condition: str) -> list[Content]:
             where node_type != 'column' and {condition}
         ),
 
-        kinds as (select node_id, min(exposure_type) as exposure_type from {reading.table("resources")} group by node_id),
+        kinds as (
+            select node_id, min(exposure_type) as exposure_type from {reading.table("resources")} group by node_id
+        ),
 
         declared as (select distinct node_id, asset_id from {reading.table("tag_statements")})
 

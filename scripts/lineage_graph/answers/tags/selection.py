@@ -62,7 +62,7 @@ def chosen(reading: Reading, origins: list[Origin], select: Sequence[str]) -> Se
 
 
 def _named(origins: list[Origin], name: str) -> list[Origin]:
-    """By tag, where `classification` also means classification:secret; or else by the origin's name, or its column's."""
+    """By tag, where `classification` also means classification:secret; or else by a tagged column's name."""
     word = " ".join(name.lower().split())
     return [each for each in origins if word in (each.tag, each.tag.partition(":")[0])] or [
         each for each in origins if each.column and word in (each.name.lower(), each.column.lower())
