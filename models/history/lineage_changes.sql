@@ -166,7 +166,10 @@ all_changes as (
         case when tags.kind = 'clears' then 'clears' else 'tag' end as setting
     from tag_changes as tags
     left join first_tag_loads
-        on tags.change = 'added' and tags.project = first_tag_loads.project and tags.changed_at = first_tag_loads.observed_at
+        on
+            tags.change = 'added'
+            and tags.project = first_tag_loads.project
+            and tags.changed_at = first_tag_loads.observed_at
     where tags.changed_at is not null and first_tag_loads.project is null
 )
 

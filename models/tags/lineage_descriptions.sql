@@ -49,4 +49,5 @@ select
     true as is_inherited
 from copies
 inner join {{ ref('lineage_node_keys') }} as node on copies.node_key = node.node_key
-inner join {{ ref('lineage_own_descriptions') }} as origin on {{ lineage_graph.key_in('copies.nearest') }} = origin.node_key
+inner join {{ ref('lineage_own_descriptions') }} as origin
+    on {{ lineage_graph.key_in('copies.nearest') }} = origin.node_key

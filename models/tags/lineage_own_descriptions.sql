@@ -29,7 +29,8 @@ placed as (
     left join known
         on
             written.asset_id = known.asset_id
-            and {{ lineage_graph.plain_spelling('written.column_name') }} = {{ lineage_graph.plain_spelling('known.name') }}
+            and {{ lineage_graph.plain_spelling('written.column_name') }}
+            = {{ lineage_graph.plain_spelling('known.name') }}
 ),
 
 -- Where a model and a source name one table, the model describes it.
