@@ -48,6 +48,7 @@ def shapes():
     p.node("promised")["config"]["contract"] = {"enforced": True, "alias_types": True}
     p.node("promised")["columns"] = {name: {"name": name, "data_type": "integer"} for name in "ab"}
     p.node("growing")["config"] |= {"materialized": "incremental", "unique_key": "b"}
+    p.node("joined_in")["columns"] = {"c": {"name": "c", "description": "Once of interest."}}
     p.resource("nodes", "test", "c_is_set", ["chain_in"], compiled_code="select 1 from db.s.chain_in where c is null")
 
     p.select("whole", "select a, b from {src}")
@@ -160,6 +161,7 @@ def test_what_goes_with_a_candidate_is_named(unwatched):
     assert (listed["chain_in.b"]["delete_first"], listed["stg_old"]["delete_first"]) == ("chain.d", "old_mart")
     assert listed["chain_in.c"]["edits"] == "delete or edit the test c_is_set"
     assert listed["promised.b"]["edits"] == "take it out of the contract of promised"
+    assert listed["joined_in.c"]["edits"] == "delete the YAML entry of joined_in.c"
     assert listed["growing.c"]["edits"] == "run a full refresh of growing"
     assert "count(*) if it only aggregates" in listed["counted.total"]["edits"]
     assert listed["stg_studied"]["edits"] == "delete or edit the analysis study"
@@ -229,6 +231,12 @@ def test_a_name_brings_what_must_go_before_it(unwatched, name, listed):
 def test_a_name_that_is_no_candidate_says_why(unwatched, name, reason):
     answer = unwatched.unused(name)
     assert (reason in answer["kept"][0]["reason"], answer["candidates"]) == (True, [])
+
+
+def test_the_tests_of_a_candidate_are_named_with_their_file(unwatched):
+    assert (
+        "delete or edit 1 test in models/c_is_set.sql: c_is_set" in unwatched.warehouse.run("unused", "chain_in.c").out
+    )
 
 
 def test_an_unknown_name_offers_the_nearest(unwatched):

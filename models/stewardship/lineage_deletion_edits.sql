@@ -136,6 +136,17 @@ edits as (
     where edges.edge_type = 'writes' and candidates.action = 'delete'
 
     union all
+
+    select
+        dead_columns.node_key,
+        'yaml' as edit,
+        dead_columns.node_key as other_key
+    from dead_columns
+    inner join {{ ref('lineage_node_keys') }} as node on dead_columns.node_key = node.node_key
+    inner join {{ ref('lineage_descriptions') }} as descriptions on node.node_id = descriptions.node_id
+    where not descriptions.is_inherited
+
+    union all
     select * from of_readers
     union all
     select * from of_computed

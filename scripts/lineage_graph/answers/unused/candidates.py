@@ -6,6 +6,7 @@ from lineage_graph.answers.answer import Content
 from lineage_graph.answers.reading import Reading
 
 _MOST_KEYS = 2000
+_LISTED_APART = ("first", "copy", "test", "yaml")
 
 
 def keys_for(reading: Reading, nodes: list[Content]) -> list[int]:
@@ -99,7 +100,12 @@ class Candidates:
             "risks": [_risk(each) for each in obstacles if not self._is_general(each)],
             "after": [each["other_name"] for each in edits if each["edit"] == "first"],
             "copies": [each["other_name"] for each in edits if each["edit"] == "copy"],
-            "edits": [_edit(each, row, words) for each in edits if each["edit"] not in ("first", "copy", "yaml")],
+            "tests": [
+                {"name": each["other_name"], "file": each["other_file_path"]}
+                for each in edits
+                if each["edit"] == "test"
+            ],
+            "edits": [_edit(each, row, words) for each in edits if each["edit"] not in _LISTED_APART],
             "has_yaml": any(each["edit"] == "yaml" for each in edits),
         }
         return {key: value for key, value in described.items() if value}

@@ -65,7 +65,11 @@ def _groups(candidates: list[Content], most: int | None) -> list[list[Content]]:
 def _group(group: list[Content], shown: set[str], most: int | None) -> Iterator[str]:
     first = group[0]
     table = first.get("table")
-    place = " | ".join(filter(None, (first.get("file", "") + " and YAML" * ("has_yaml" in first), first.get("owner"))))
+    place = " | ".join(
+        filter(
+            None, (first.get("file", "") + " and YAML" * any("has_yaml" in each for each in group), first.get("owner"))
+        )
+    )
     yield f"  {table or first['name']}  [{'columns' if table else first['type']}]  {place}"
     notes: dict[str, list[str]] = defaultdict(list)
     for each in group:
@@ -75,6 +79,11 @@ def _group(group: list[Content], shown: set[str], most: int | None) -> Iterator[
     for action, words in _ACTIONS.items():
         if names := [each["name"].removeprefix(f"{table}.") for each in group if each["action"] == action]:
             yield from _wrapped(f"{words}: {_few(names, most)}", "      ")
+    tests = {(test["file"] or "", test["name"]) for each in group for test in each.get("tests", ())}
+    for file, in_file in groupby(sorted(tests), key=lambda test: test[0]):
+        names = [name for _, name in in_file]
+        counted = f"delete or edit {len(names)} test{'s' * (len(names) > 1)}{file and ' in '}{file}"
+        yield from _wrapped(counted if most else f"{counted}: {', '.join(names)}", "      ")
     for note, names in list(notes.items())[:most]:
         yield from _wrapped(note if len(names) == len(group) else f"{_few(names, most)}: {note}", "      ")
     if most and len(notes) > most:
