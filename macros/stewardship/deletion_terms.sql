@@ -8,7 +8,7 @@
 
 
 {#
-    allows: the best confidence that it leaves.  reason: goes before its detail. With no comma, since lists have those.
+    allows: the best confidence that it leaves.  reason: goes before its detail. It has no comma or quote, since SQL lists it.
     is_general: many candidates tend to share it, so a report says it once.
 #}
 {% macro deletion_obstacles() %}

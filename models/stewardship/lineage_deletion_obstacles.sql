@@ -1,22 +1,11 @@
 -- One row per candidate and obstacle, in words. A view, so that a feed is stale as of now.
 {{ config(materialized='lineage_view') }}
 {% set shaping = lineage_graph.feeds_with('has_edges') + lineage_graph.feeds_with('has_columns') %}
+{% set terms, confidences = lineage_graph.deletion_obstacles(), lineage_graph.deletion_confidences() %}
+{% set allowed = lineage_graph.looked_up('found.obstacle', zip(terms, terms.values() | map(attribute='allows'))) %}
+{% set reason = lineage_graph.looked_up('found.obstacle', zip(terms, terms.values() | map(attribute='reason'))) %}
 
-with terms as (
-    select listed.*
-    from (
-        values
-        {% for name, obstacle in lineage_graph.deletion_obstacles().items() %}
-            (
-                '{{ name }}',
-                {{ lineage_graph.text_literal(obstacle.reason) }},
-                {{ lineage_graph.deletion_confidences()[obstacle.allows] }}
-            ){{ ',' if not loop.last }}
-        {% endfor %}
-    ) as listed (obstacle, reason, confidence_rank)
-),
-
-stale as (
+with stale as (
     select min({{ lineage_graph.in_byte_order('feed') }}) as feed
     from {{ ref('lineage_feeds') }}
     where is_stale and feed in ({{ lineage_graph.text_literals(shaping) }})
@@ -49,11 +38,10 @@ found as (
 select
     found.node_key,
     found.obstacle,
-    terms.confidence_rank,
-    terms.reason || coalesce(found.detail, '') as reason,
+    {{ lineage_graph.looked_up(allowed, confidences.items()) }} as confidence_rank,
+    {{ reason }} || coalesce(found.detail, '') as reason,
     case when origin.asset_key != dead.asset_key then origin.full_name end as origin_name
 from found
-inner join terms on found.obstacle = terms.obstacle
 inner join {{ ref('lineage_dead_nodes') }} as dead on found.node_key = dead.node_key
 inner join {{ ref('lineage_node_keys') }} as origin on found.origin_key = origin.node_key
 where dead.action is not null

@@ -48,12 +48,12 @@ declarations as (
             and materialized not in ('table', 'view', 'incremental', 'ephemeral', 'materialized_view', 'dynamic_table')
         ) as has_side_effects,
         -- By dbt's conventions, these are there for other models, and not for people.
-        position('__stg_' in '__' || lower(name)) > 0
-        or position('__int_' in '__' || lower(name)) > 0
+        '__' || lower(name) like '%!_!_stg!_%' escape '!'
+        or '__' || lower(name) like '%!_!_int!_%' escape '!'
         {% for folder in ['staging', 'intermediate'] %}
             or '/' || replace(lower(file_path), chr(92), '/') like '%/{{ folder }}/%'
         {% endfor %}
-        as is_named_as_scaffolding
+            as is_named_as_scaffolding
     from resources
 ),
 

@@ -13,26 +13,26 @@ consumers as (
     where node_type not in ('column', 'test', 'analysis') and not {{ lineage_graph.is_table_type('node_type') }}
 ),
 
+watched as (
+    select distinct tables.node_key
+    from tables
+    inner join {{ ref('lineage_watches') }} as watches on {{ lineage_graph.is_watched('tables', 'watches') }}
+),
+
 -- Other projects may ref a public model, and MetricFlow reads its time spine, with no edge to show for it.
 -- What lies in another system has readers there, unless a feed watches that system.
 offered as (
     select
-        node_key,
-        case when is_public then 'public' when is_time_spine then 'time_spine' else 'elsewhere' end as use_type,
+        tables.node_key,
+        case when tables.is_public then 'public' when tables.is_time_spine then 'time_spine' else 'elsewhere' end
+            as use_type,
         false as is_sure
     from tables
+    left join watched on tables.node_key = watched.node_key
     where
-        is_public
-        or is_time_spine
-        or (
-            node_type = 'dataset'
-            and node_id like '%/%'
-            and node_key not in (
-                select watched.node_key from tables as watched
-                inner join {{ ref('lineage_watches') }} as watches
-                    on {{ lineage_graph.is_watched('watched', 'watches') }}
-            )
-        )
+        tables.is_public
+        or tables.is_time_spine
+        or (tables.node_type = 'dataset' and tables.node_id like '%/%' and watched.node_key is null)
 ),
 
 -- A table outside dbt has no project, and takes any use as its project's.
@@ -67,10 +67,7 @@ final_tables as (
     where
         known.project is null
         and products.node_key not in (select offered.node_key from offered)
-        and not exists (
-            select 1 from {{ ref('lineage_watches') }} as watches
-            where watches.namespace = ''
-        )
+        and products.node_key not in (select watched.node_key from watched)
         and products.node_key not in (
             select closure.root_key from {{ ref('lineage_asset_closure') }} as closure
             inner join ends on closure.node_key = ends.node_key
