@@ -34,9 +34,33 @@ def parse_query(sql: str, dialect: Dialect) -> exp.Expr:
 def written(node: exp.Expr, dialect: Dialect, normalize: bool = False) -> str:
     """An expression as text. sqlglot cannot write all that it reads, and lineage stands without."""
     try:
-        return node.sql(dialect.name, comments=False, normalize=normalize, normalize_functions="lower")
+        generator = grammar_of(dialect).generator(comments=False, normalize=normalize, normalize_functions="lower")
+        return generator.generate(_bare_copy(node), copy=False)
     except (SqlglotError, AttributeError, LookupError, TypeError, ValueError):
         return f"{node.key}(...)"
+
+
+def _bare_copy(node: exp.Expr) -> exp.Expr:
+    """Writing changes a tree. sqlglot's own copy takes most of its time over each word's place in the text."""
+    root = type(node)()
+    pending = [(node, root)]
+    while pending:
+        original, copy = pending.pop()
+        if type(original) not in (exp.Identifier, exp.Literal):
+            copy.type = original._type
+            if original._meta:
+                copy.meta.update(original._meta)
+        for key, value in original.args.items():
+            if isinstance(value, exp.Expr):
+                pending.append((value, type(value)()))
+                copy.set(key, pending[-1][1])
+            elif type(value) is list:
+                items = [type(each)() if isinstance(each, exp.Expr) else each for each in value]
+                pending += (pair for pair in zip(value, items, strict=True) if isinstance(pair[0], exp.Expr))
+                copy.set(key, items)
+            else:
+                copy.args[key] = value
+    return root
 
 
 def parse_statements(sql: str, dialect: Dialect) -> list[exp.Expr]:
