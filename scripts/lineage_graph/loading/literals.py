@@ -1,12 +1,15 @@
 """Apply the setting lineage_mask_literals to a snapshot, before it is stored."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from lineage_graph.records import ColumnLineage, Snapshot
+from lineage_graph.records import ColumnLineage, Snapshot, Step
 from lineage_graph.redaction import masked_expression
 from lineage_graph.sql.query.dialects import dialect_for
 from lineage_graph.store.macros import Macros
+
+_REFERENCE = re.compile(r"""\b(?:TimeDimension|Dimension|Entity|Metric)\((?:['"]\w+['"]|[\w\s,=\[\]])*\)""")
 
 
 class Literals:
@@ -39,4 +42,15 @@ class Literals:
             each._replace(expression=each.expression and masked_expression(each.expression, dialect.name))
             for each in lineage.columns
         )
-        return replace(lineage, columns=columns, hash=f"{lineage.hash}{self._mark}")
+        steps = [each._replace(expression=_masked_step(each, dialect.name)) for each in lineage.steps]
+        return replace(lineage, columns=columns, steps=steps, hash=f"{lineage.hash}{self._mark}")
+
+
+def _masked_step(step: Step, dialect: str) -> str | None:
+    """In a metric's `{{ Dimension('order__region') }}`, the text is a name, and stays."""
+    if not step.expression or step.step_type not in ("metric filter", "metric group"):
+        return step.expression and masked_expression(step.expression, dialect)
+    names = _REFERENCE.findall(step.expression)
+    numbered = _REFERENCE.sub(lambda found: f"__name_{names.index(found[0])}__", step.expression)
+    by_mark = {f"__name_{number}__": name for number, name in enumerate(names)}
+    return re.sub(r"__name_\d+__", lambda found: by_mark.get(found[0], found[0]), masked_expression(numbered, dialect))

@@ -17,6 +17,7 @@ from lineage_graph.sql.query.relation import CATALOGUED, UNKNOWN, Field, Relatio
 from lineage_graph.sql.query.resolver import resolve
 from lineage_graph.sql.query.scope import Context
 from lineage_graph.sql.rules import apply_rules
+from lineage_graph.sql.steps.listing import steps_of
 from lineage_graph.sql.units import Analysis, OutputColumn, ParseUnit, Query, Schema, SchemaColumn, Summary, struct_type
 from lineage_graph.sql.unread import by_name_alone
 
@@ -65,6 +66,7 @@ def _analyse_sql(unit: ParseUnit, sql: str, with_definitions: bool) -> Analysis:
     columns = _columns(output, definitions) if unit.has_columns else []
     analysis = Analysis(summary, columns, edges.edges, None, unit.macro_hash, _shortfall(unit, summary, edges))
     if definitions:
+        analysis.steps = steps_of(unit, output, context, definitions, inputs)
         analysis.sql_hash = spelling_free_hash(sql)
         analysis.fingerprint = _fingerprint(
             unit, output, definitions, [*edges.needs.faults, *definitions.grouping_faults()]

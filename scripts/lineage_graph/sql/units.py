@@ -111,6 +111,8 @@ class ParseUnit(NamedTuple):
     unread: tuple[str, str] | None = None  # the status and reason, where the SQL is not all there is
     spellings: tuple[tuple[str, str], ...] = ()  # how the SQL may write each relation, with its unique_id
     forms: Forms = Forms()
+    stated_steps: tuple[Step, ...] = ()  # what its YAML or config says. Without columns, it has no others.
+    own_code: str | None = None  # where that reads the environment: a step shows no text that is not written there
 
     def to_json(self) -> bytes:
         return orjson.dumps(self, default=_plain, option=orjson.OPT_PASSTHROUGH_DATACLASS)
@@ -196,13 +198,15 @@ class Analysis:
             self.was_interrupted,
             self.fingerprint,
             self.masked_query,
-            self.steps,
         )
-        return _analysis, (self.summary, list(map(tuple, self.columns)), list(map(tuple, self.edges)), *others)
+        listed = (list(map(tuple, each)) for each in (self.columns, self.edges, self.steps))
+        return _analysis, (self.summary, *listed, *others)
 
 
-def _analysis(summary: Summary, columns: Any, edges: Any, *others: Any) -> Analysis:
-    return Analysis(summary, list(named_tuples(OutputColumn, columns)), list(named_tuples(Edge, edges)), *others)
+def _analysis(summary: Summary, columns: Any, edges: Any, steps: Any, *others: Any) -> Analysis:
+    found = Analysis(summary, list(named_tuples(OutputColumn, columns)), list(named_tuples(Edge, edges)), *others)
+    found.steps = list(named_tuples(Step, steps))
+    return found
 
 
 @lru_cache(1024)

@@ -70,13 +70,14 @@ def write_project(folder, dialect, tables, queries):
 
 
 def analysed(dialect, tables, sql):
-    """The line that `lineage parse` prints for the query, with its edges."""
+    """The line that `lineage parse` prints for the query, with its edges and steps."""
     with tempfile.TemporaryDirectory() as folder:
         write_project(folder, dialect, tables, {"tested": sql})
         project = read_project(Path(folder))
     results = analyse_project(project, _InProcess())
     (line,) = listing(project, results)
-    return line | {"edges": results.fresh[results.hashes[line["unique_id"]]][1].edges}
+    analysis = results.fresh[results.hashes[line["unique_id"]]][1]
+    return line | {"edges": analysis.edges, "steps": analysis.steps}
 
 
 def plain(name, dialect):

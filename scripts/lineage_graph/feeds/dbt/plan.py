@@ -12,6 +12,7 @@ from lineage_graph.feeds.dbt.macros import Macros
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.resources import RELATION_TYPES, Resource
 from lineage_graph.feeds.dbt.semantic_layer import SemanticLayer
+from lineage_graph.feeds.dbt.stated_steps import storage_steps
 from lineage_graph.names import id_parts, naming_for, unquote
 from lineage_graph.sql.scheduler import break_cycles
 from lineage_graph.sql.units import Forms, ParseUnit, SchemaColumn, named_tuples, struct_type
@@ -129,8 +130,16 @@ class _Planner:
             unread=unread,
             spellings=_spellings(resource),
             forms=forms_of(resource, sql, self._macros) if is_incremental and sql else Forms(),
+            stated_steps=self._semantic.steps(resource)
+            if resource.kind in _SEMANTIC
+            else storage_steps(resource, rules),
+            own_code=self._code_with_environment(resource) if resource.kind in RELATION_TYPES else None,
         )
         return Step(resource, unit, tables, set())
+
+    def _code_with_environment(self, resource: Resource) -> str | None:
+        code = resource.raw_code, self._macros.code(resource.raw_code)
+        return "".join(code) if any("env_var" in each for each in code) else None
 
     def _implied(self, resource: Resource, sql: str | None) -> ImpliedQuery | None:
         if resource.kind in _SEMANTIC:

@@ -9,7 +9,9 @@ from lineage_graph.feeds.dbt.plan import Step, catalogued, documented, match_unr
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.resources import Resource
 from lineage_graph.hashing import content_hash
+from lineage_graph.names import id_parts
 from lineage_graph.sql.scheduler import run_in_order
+from lineage_graph.sql.steps.stored import StepInputs, with_inputs
 from lineage_graph.sql.units import Analysis, Input, ParseUnit, Schema, SchemaColumn, Summary
 from lineage_graph.sql.unread import described_schema
 from lineage_graph.sql.workers import Workers
@@ -70,8 +72,16 @@ class Run:
             if analysis.was_interrupted:  # under another hash, so that the next load tries again
                 self._interrupted[digest] = content_hash([digest, analysis.summary.reason])
                 digest = results.hashes[unique_id] = self._interrupted[digest]
+            if self.project.namespace:
+                analysis.steps = with_inputs(analysis.steps, self._with_namespace)
             results.summaries[digest] = analysis.summary
             results.fresh[digest] = self.steps[unique_id].resource, analysis
+
+    def _with_namespace(self, _: object, inputs: StepInputs) -> StepInputs:
+        """An ephemeral and its columns have none."""
+        project = self.project
+        prefixes = (project.prefix(each) and project.prefix(".".join(id_parts(each)[:-1])) for each in inputs.nodes)
+        return inputs._replace(nodes=[prefix + each for prefix, each in zip(prefixes, inputs.nodes, strict=True)])
 
     def learn_tables(self) -> bool:
         """Only parsing tells a table's short name from a CTE's. Returns whether any was one of the project's."""

@@ -7,6 +7,8 @@ from lineage_graph.feeds.dbt.artifacts import Json
 from lineage_graph.feeds.dbt.implied_sql import ImpliedQuery
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.resources import Resource
+from lineage_graph.feeds.dbt.stated_steps import semantic_steps
+from lineage_graph.records import Step
 
 _REFERENCE = re.compile(r"\b(TimeDimension|Dimension|Entity|Metric)\(\s*['\"]([^'\"]+)['\"]")
 
@@ -27,6 +29,9 @@ class SemanticLayer:
         else:
             self._add(resource, query, set())
         return query
+
+    def steps(self, resource: Resource) -> tuple[Step, ...]:
+        return semantic_steps(resource, self._metrics)
 
     def _add(self, resource: Resource, query: ImpliedQuery, seen: set[Resource]) -> list[Resource]:
         """Returns the semantic models that the resource measures."""

@@ -84,7 +84,7 @@ def _names_read(query: exp.Expr, context: Context) -> set[str]:
 def _recursive(cte: exp.Expr, key: str, scope: Scope) -> Relation:
     """Start from the anchor, then go round until no column gains a source."""
     context = scope.context
-    anchor = cte.this.unnest()
+    context.recurses, anchor = True, cte.this.unnest()
     inner = with_ctes(anchor.args["with_"], scope) if anchor.args.get("with_") else scope
     while isinstance(anchor, exp.SetOperation):
         anchor = anchor.this.unnest()

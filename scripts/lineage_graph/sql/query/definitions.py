@@ -32,9 +32,12 @@ class Definitions:
     def text(self, column: Field) -> str | None:
         """The last expression that computed it; None for a copy."""
         node = _definition(column)
-        if node is not None and id(node) not in self._texts:
+        return None if node is None else self.text_of(node)
+
+    def text_of(self, node: exp.Expr) -> str:
+        if id(node) not in self._texts:
             self._texts[id(node)] = written(node, self._context.dialect, normalize=True)[:MAX_EXPRESSION_LENGTH]
-        return None if node is None else self._texts[id(node)]
+        return self._texts[id(node)]
 
     def evident_type(self, column: Field) -> str | None:
         """Its type, where the expression alone tells."""

@@ -60,7 +60,7 @@ def _pivot(pivot: exp.Expr, scope: Scope) -> Relation:
         )
     for position, name in enumerate(names or ()):
         definition = aggregates[position % len(values)] if aggregates else None
-        result.fields.append(Field(name, values[position % len(values)], definition=definition))
+        result.fields.append(Field(name, values[position % len(values)], definition=definition, maker=pivot))
     return result
 
 
@@ -96,10 +96,11 @@ def _unpivot(pivot: exp.Expr, scope: Scope) -> Relation:
     result = _without(scope, {context.naming.key(each.name) for group in groups for each in group})
     takes_unlisted = any(item.find(exp.Columns, exp.Star) for item in items) and result.is_open
     for value in values:
+        value.maker = pivot
         value.sources = merge(result.all_sources() if takes_unlisted else {}, value.sources, TRANSFORMED)
         if not pivot.args.get("include_nulls"):
             merge(result.rows, value.sources, FILTER)
-    added = [Field(label, {}), *values]
+    added = [Field(label, {}, maker=pivot), *values]
     result.fields += added[1:] + added[:1] if pivot.args.get("value_columns_first") else added
     return result
 

@@ -25,6 +25,7 @@ def project(items: list[exp.Expr], scope: Scope) -> Relation:
             name = context.part(item.args["alias"])
             is_defined = scope.defined and scope.defined.get(context.naming.key(name)) is item
             output.fields.append((is_defined and defined_field(name, scope)) or field_of(item.this, scope, name))
+            output.fields[-1].maker = item
             scope.aliases.setdefault(context.naming.key(name), output.fields[-1])
         else:
             output.fields.append(_unaliased(item, scope))

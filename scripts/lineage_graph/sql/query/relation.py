@@ -100,6 +100,7 @@ class Field:
     side: int = 0  # for a copy: see Context.sides
     origin: Origin | None = None  # see Trace. Its one branch is then the field as that item gave it
     nested: Nested | None = None
+    maker: exp.Expr | None = None  # the alias, union, pivot or table function that gave it. Only steps need it.
 
     def read_from(self, origin: Origin) -> Field:
         """Spelled out, since replace() takes several times as long."""

@@ -43,9 +43,11 @@ class Context:
     opened: dict[int, str | exp.Expr | None] = field(default_factory=dict)  # and each table node: an id, or a CTE
     members: dict[int, Field] = field(default_factory=dict)  # and each struct, or field taken out of one
     outputs: dict[int, Relation] = field(default_factory=dict)  # and each query
+    starred: dict[int, Relation] = field(default_factory=dict)  # and each `*` or COLUMNS(...)
     # Which of the tables that share a column's name it means, as in a self-join. None where nobody asks.
     sides: dict[int, int] | None = None
     trace: Trace | None = None
+    recurses: bool = False  # whether it has a recursive CTE
     has_structs: bool = False  # whether it has put together a struct or a whole row so far
 
     def traced(self, item: exp.Expr, relation: Relation) -> Relation:

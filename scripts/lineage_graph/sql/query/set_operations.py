@@ -61,7 +61,7 @@ def _combine_all(operation: exp.Expr, branches: list[Relation], context: Context
 
 
 def _combine(operation: exp.Expr, left: Relation, right: Relation, context: Context) -> Relation:
-    result = (_by_name if operation.args.get("by_name") else _by_position)(left, right, context)
+    result = (_by_name if operation.args.get("by_name") else _by_position)(operation, left, right, context)
     result.fields = _chosen(operation, result.fields, left, right, context)
     merge(merge(result.rows, left.rows), right.rows)
     if operation.args.get("distinct") or type(operation) is not exp.Union:
@@ -88,7 +88,7 @@ def _chosen(operation: exp.Expr, fields: list[Field], left: Relation, right: Rel
     return fields
 
 
-def _by_name(left: Relation, right: Relation, context: Context) -> Relation:
+def _by_name(operation: exp.Expr, left: Relation, right: Relation, context: Context) -> Relation:
     key_of = context.naming.key
     fields = []
     for key, first in {key_of(each.name): each for each in (*left.fields, *right.fields)}.items():
@@ -97,6 +97,7 @@ def _by_name(left: Relation, right: Relation, context: Context) -> Relation:
         fields.append(
             merged_field(branches[0].name, branches, through if all(b.through for b in branches) else frozenset())
         )
+        fields[-1].maker = operation
     return Relation(fields, left.unlisted + right.unlisted)
 
 
@@ -108,7 +109,7 @@ def _named(side: Relation, key: str, name: str, context: Context) -> Field | Non
     return Field(name, as_guess(possible.sources), frozenset(possible.sources))
 
 
-def _by_position(left: Relation, right: Relation, context: Context) -> Relation:
+def _by_position(operation: exp.Expr, left: Relation, right: Relation, context: Context) -> Relation:
     if left.is_open or right.is_open or len(left.fields) != len(right.fields):
         return _unaligned(left, right, context)
     # A column that both sides carry equally often leaves their widths equal when it goes.
@@ -125,6 +126,7 @@ def _by_position(left: Relation, right: Relation, context: Context) -> Relation:
             context.needs.shadowing |= through
             through = first.through
         fields.append(merged_field(first.name, (first, second), through))
+        fields[-1].maker = operation
     return Relation(fields, _catalogued_unlisted(left, right))
 
 

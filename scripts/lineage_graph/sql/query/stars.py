@@ -30,6 +30,11 @@ def is_star(node: exp.Expr) -> bool:
 
 
 def expand(node: exp.Expr, scope: Scope, compute: Compute) -> Relation:
+    listed = scope.context.starred[id(node)] = _expanded(node, scope, compute)
+    return listed
+
+
+def _expanded(node: exp.Expr, scope: Scope, compute: Compute) -> Relation:
     if type(node) is exp.Columns:
         return _columns_function(node.this, scope, compute)
     if type(node) is exp.Not or type(node) in _PATTERNS:

@@ -36,12 +36,18 @@ def read_source(item: exp.Expr, scope: Scope) -> Source:
     if type(item) is exp.Values:
         return aliased(read_values(item, scope), item, scope)
     if type(item) is exp.AtIndex or (type(item) is exp.Pivot and type(item.this) is exp.AtIndex):
-        return read_super(item if type(item) is exp.AtIndex else item.this, scope)
+        return _made_by(item, read_super(item if type(item) is exp.AtIndex else item.this, scope))
     query = item.this if type(item) is exp.Lateral else item
     if not isinstance(query, exp.Query | exp.Pivot):
-        return read_function(item, scope)
+        return _made_by(item, read_function(item, scope))
     relation = without_duplicates(context.resolve_query(query, _surroundings(item, scope)), context)
     return aliased(relation, item if item.args.get("alias") else query, scope)
+
+
+def _made_by(item: exp.Expr, source: Source) -> Source:
+    for each in source.relation.fields:
+        each.maker = item
+    return source
 
 
 def _surroundings(item: exp.Expr, scope: Scope) -> Scope:
@@ -85,7 +91,7 @@ def _read_named(name: TableName, item: exp.Expr, scope: Scope) -> Source:
         context.opened[id(item)] = cte.query
         return aliased(cte.relation, item, scope, path)
     if len(path) > 1 and context.dialect.name in ("bigquery", "redshift") and scope.find_source(path[:1]):
-        return read_array(bind(parts, scope), item, scope)  # from orders as o, o.items
+        return _made_by(item, read_array(bind(parts, scope), item, scope))  # from orders as o, o.items
     table, relation = context.open_table(name)
     context.opened[id(item)] = table
     context.needs.tables.add(table)

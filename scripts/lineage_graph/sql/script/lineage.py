@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lineage_graph.records import Edge
+from lineage_graph.sql.script.statement_steps import Steps, without_temporary
 from lineage_graph.sql.units import OutputColumn
 
 _VALUE_KINDS = ("copied", "merged", "transformed", "aggregated")  # of two steps, the later here describes both
@@ -39,6 +40,7 @@ class Lineage:
     uses: list[ColumnUse] = field(default_factory=list)
     columns: dict[str, OutputColumn] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
+    steps: list[Steps] = field(default_factory=list)  # of each query that writes it
 
     @staticmethod
     def guessed(tables: Iterable[str], reason: str) -> "Lineage":
@@ -58,6 +60,7 @@ class Lineage:
             if self.inputs.get(table) != "parsed":
                 self.inputs[table] = evidence
         self.opaque |= other.opaque
+        self.steps += [each for each in other.steps if each not in self.steps]
         self.columns |= {name: each for name, each in other.columns.items() if name not in self.columns}
         self.doubts = list(dict.fromkeys(self.doubts + other.doubts))
 
@@ -88,6 +91,8 @@ class Lineage:
         inputs = {table: evidence for table, evidence in self.inputs.items() if table not in used}
         uses = [each for each in self.uses if each.table not in used]
         result = Lineage(inputs, self.opaque - used.keys(), uses, dict(self.columns), self.doubts)
+        prefixes = tuple(f"{table}." for table in used)
+        result.steps = [without_temporary(each, lambda node: f"{node}.".startswith(prefixes)) for each in self.steps]
         for table, made in used.items():
             sources: dict[str | None, list[ColumnUse]] = defaultdict(list)
             for use in made.uses:

@@ -8,6 +8,7 @@ from lineage_graph.sql.query.relation import CATALOGUED, UNKNOWN
 from lineage_graph.sql.scheduler import break_cycles, run_in_order
 from lineage_graph.sql.script.action import Query, spelled
 from lineage_graph.sql.script.lineage import ColumnUse, Lineage
+from lineage_graph.sql.script.statement_steps import Steps, of_change, of_query
 from lineage_graph.sql.script.steps import Step
 from lineage_graph.sql.script.tables import Tables
 from lineage_graph.sql.script.templates import without_holes
@@ -95,7 +96,9 @@ class _Run:
         remaining = iter(analyses)
         for query in step.action.queries:
             names, analysis = self._filled[step, query], None if query.sql is None else next(remaining)
-            total.add(_placed(_lineage(analysis, _label(step)) if analysis else Lineage(), step, query, names))
+            placed = _placed(_lineage(analysis, _label(step)) if analysis else Lineage(), step, query, names)
+            placed.steps = _steps(analysis if placed.columns else None, step)
+            total.add(placed)
             if step.action.kind == "create":
                 declared = Schema(tuple(map(SchemaColumn, names or ())), None)
                 made = analysis.summary.schema if analysis else declared
@@ -113,6 +116,14 @@ class _Run:
 def _label(step: Step) -> str:
     """In place of a node id, so that a statement's target is an input like any other."""
     return f"the SQL of {step.place}"
+
+
+def _steps(analysis: Analysis | None, step: Step) -> list[Steps]:
+    """`analysis` is None for a query that fills no known column."""
+    steps = of_query(analysis.steps if analysis else ())
+    if step.action.kind == "change" and not step.action.only_adds:
+        return [of_change(steps, step.place)]
+    return [steps] if steps else []
 
 
 def _lineage(analysis: Analysis, label: str) -> Lineage:

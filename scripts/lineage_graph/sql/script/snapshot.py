@@ -8,6 +8,7 @@ from lineage_graph.names import id_parts, unquote
 from lineage_graph.records import Column, ColumnLineage, Edge, Node, Snapshot, Table
 from lineage_graph.sql.script.assets import Asset
 from lineage_graph.sql.script.lineage import Lineage
+from lineage_graph.sql.script.statement_steps import combined
 
 _NOT_ALL_COLUMNS = "its SQL does not list all its columns"
 # What each hash covers. The labels and the order are part of it: change none, or stored content is not recognised.
@@ -81,7 +82,8 @@ def _described(
     reason = "; ".join(lineage.doubts[:3]) or (None if asset.lists_all_columns else _NOT_ALL_COLUMNS)
     status = "failed" if has_failed else "partial" if reason else "parsed"
     found = ColumnLineage(unique_id, node_id, code_hash, status, reason, columns, edges)
-    found.hash = content_hash(["analyses_set", unique_id, _hashed(_LINEAGE, [found]) + content])
+    found.steps = steps = combined(lineage.steps)
+    found.hash = content_hash(["analyses_set", unique_id, _hashed(_LINEAGE, [found]) + content, *map(tuple, steps)])
     return node, found
 
 
