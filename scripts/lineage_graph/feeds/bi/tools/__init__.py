@@ -1,0 +1,1 @@
+"""One reader for each tool: a module or package with `read(source: Source) -> Content`."""
