@@ -87,7 +87,7 @@ def _blind_spots(reading: Reading) -> list[Content]:
     if names := reading.kept("unlisted_tables", lambda: _tables_with_unknown_columns(reading)):
         reason = f"not every column is known of {counted(len(names), 'table')}, such as {first_few(names[:2])}"
         spots.append(blind_spot("unknown_columns", reason))
-    return spots
+    return [*spots, blind_spot("not_searched", "only what a feed has loaded is searched, and no SQL or data")]
 
 
 def _tables_with_unknown_columns(reading: Reading) -> list[str]:
