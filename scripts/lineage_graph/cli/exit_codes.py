@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from lineage_graph.errors import GateFailedError, LineageError
+from lineage_graph.errors import GateFailedError, LineageError, is_command
 from lineage_graph.progress import say
 
 INTERRUPTED = 130
@@ -18,6 +18,7 @@ _GRACE_SECONDS = 3
 
 def exit_code_of(command: Callable[[], object]) -> int:
     with _noting_interrupts() as interrupts:
+        earlier = is_command.set(True)
         try:
             command()
         except BaseException as error:
@@ -26,6 +27,8 @@ def exit_code_of(command: Callable[[], object]) -> int:
             with suppress(OSError, KeyboardInterrupt):  # nobody may be listening
                 say("Interrupted.") if was_interrupted else _explain(error)
             return INTERRUPTED if was_interrupted or interrupts else 1 if isinstance(error, GateFailedError) else 2
+        finally:
+            is_command.reset(earlier)
         return INTERRUPTED if interrupts else 0
 
 
