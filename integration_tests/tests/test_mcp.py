@@ -41,6 +41,7 @@ def shop(day, stg="id, amount * 2 as amount, email"):
     for number in range(12):
         sketch.dashboard(f"board_{number}", "stg", owner=f"owner_{number}")
     sketch.dashboard("below", "reader_00")
+    sketch.resource("nodes", "test", "checked", ["stg"], compiled_code="select amount from db.s.stg")
     if day > 1:
         sketch.select(f"since_day_{day}", "select id from {stg}")
     return sketch
@@ -133,7 +134,7 @@ def test_pages_hold_the_whole_report_in_order_and_each_has_its_totals_and_blind_
     assert len(pages) > 2 and listed == [(each["name"], each["verdict"]) for each in report["impacts"]]
     assert pages[0]["more"]["impacts"] == len(listed) - len(pages[0]["impacts"])
     for page in pages:
-        assert page["totals"] == Counter(breaks=40, may_break=12, blocked=1)
+        assert page["totals"] == Counter(breaks=41, may_break=12, blocked=1)
         assert any("(and 11 more of this kind)" in spot for spot in page["blind_spots"])
     spots = " ".join(spot for page in pages for spot in [*page["blind_spots"], *page.get("other_blind_spots", ())])
     assert all(f"board_{number}:" in spots for number in range(12))
@@ -144,7 +145,7 @@ def test_diff_finds_what_the_command_does_and_passes_once_the_branch_is_repaired
     printed = json.loads(warehouse.run("diff", warehouse.folder / "branch", "--format", "json").out)
     broken = agent.ask("diff", folder="branch", fail_on="breaks")
     assert broken["totals"] == Counter(each["verdict"] for each in printed["impacts"])
-    assert (broken["totals"]["breaks"], broken["gate"]["status"]) == (40, "failed")
+    assert (broken["totals"]["breaks"], broken["gate"]["status"]) == (41, "failed")
     repaired = agent.ask("diff", folder="day2", base="day2")
     assert (repaired["totals"], repaired["changes"], repaired["impacts"]) == ({}, [], [])
 

@@ -14,7 +14,6 @@ _NAMED_LIKE_MODELS = ("metric", "semantic_model")
 
 
 def of_report(report: Content) -> Content:
-    """As in the text report, a test is listed only if it breaks."""
     impacts = report["impacts"]
     uses = Counter(each["name"] for each in impacts)
     listed = [
@@ -26,7 +25,7 @@ def of_report(report: Content) -> Content:
             "is_guess": each["evidence"] == "inferred",
         }
         for each in impacts
-        if each["node_type"] != "test" or each["verdict"] == "breaks"
+        if _is_listed(each)
     ]
     stale = [
         blind_spot("stale_feed", f"its {feed['feed']} feed ends at {feed['data_through']}", None, feed["project"])
@@ -35,8 +34,8 @@ def of_report(report: Content) -> Content:
     ]
     return {
         "risk": report["risk"],
-        "totals": dict(Counter(each["verdict"] for each in impacts if each["node_type"] != "test")),
-        "test_totals": dict(Counter(each["verdict"] for each in impacts if each["node_type"] == "test")),
+        "totals": dict(Counter(each["verdict"] for each in listed)),
+        "unlisted_tests": dict(Counter(each["verdict"] for each in impacts if not _is_listed(each))),
         "gate": report["gate"],
         "changes": Listing(report["changes"], is_main=True),
         "causes": Listing(report["causes"], share=3),
@@ -120,6 +119,11 @@ def of_unused(found: Content) -> Content:
         "kept": Listing(found["kept"], share=3),
         "candidates": Listing(found["candidates"], is_main=True),
     }
+
+
+def _is_listed(impact: Content) -> bool:
+    """As in the text report, a test is listed only if it breaks."""
+    return bool(impact["node_type"] != "test" or impact["verdict"] == "breaks")
 
 
 def _stages(entries: list[Content]) -> Iterator[Content]:

@@ -54,7 +54,7 @@ class Gate(TypedDict, total=False):
 class ReportPage(Page, total=False):
     risk: str
     totals: Required[dict[str, int]]
-    test_totals: dict[str, int]
+    unlisted_tests: dict[str, int]
     gate: Gate
     changes: list[Change]
     causes: list[Cause]
