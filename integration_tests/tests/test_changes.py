@@ -15,7 +15,7 @@ def shop(day):
     """Day 1 has no SQL and no catalog, day 2 brings the SQL, day 3 the catalog, and days 4 to 7 bring edits."""
     sketch = Sketch(generated_at=f"2026-03-0{day}T08:00:00Z")
     sketch.table("orders", {"id": "INTEGER", "amount": "BIGINT" if day >= 4 else "INTEGER", "note": "TEXT"})
-    sketch.table("wide", WIDE)
+    sketch.table("wide", WIDE)["columns"] = {"c1": {"tags": ["pii"]}, "c2": {"tags": ["secret"] if day >= 7 else []}}
     sketch.select("everything", "select * from {orders}")
     edited = "select id, amount * 3 as gross, 1 as fresh from {orders} where note is null"
     sketch.select("stg", edited if day >= 4 else "select id, amount * 2 as gross, note from {orders}")
@@ -134,8 +134,14 @@ def test_a_move_is_one_change_and_a_deleted_model_is_removed_although_sql_still_
 def test_an_edit_is_listed_before_its_sql_is_read_and_a_models_first_sql_adds_no_columns(everything):
     assert on(everything, "03-06")["late"]["change"] == "added"
     assert ("edited", "code", None) in details(on(everything, "03-06")["early"])
-    assert list(on(everything, "03-07")) == ["early"]
+    assert "late" not in on(everything, "03-07")
     assert ("added", "column", "amount") in details(on(everything, "03-07")["early"])
+
+
+def test_a_new_tag_is_listed_and_one_of_the_first_load_is_not(graph):
+    (entry,) = graph.changes("2026-01-01", "raw.wide")["changes"]
+    assert {"change": "added", "subject": "tag", "column": "c2", "name": "secret"} in entry["details"]
+    assert "c2 is now tagged secret" in graph.changes("2026-01-01", "raw.wide.c2").to_text()
 
 
 def test_newest_first_and_a_limit_counts_the_rest(graph, everything):
@@ -160,8 +166,8 @@ def test_it_does_not_vouch_for_a_time_that_it_did_not_see(graph):
     assert "shop, dbt: from 2026-03-01 08:00 UTC, last heard at 2026-03-07 08:00 UTC" in unseen.to_text()
     assert "other, dbt: heard only at 2026-03-04 08:00 UTC" in unseen.to_text()
     assert {spot["name"] for spot in unseen["blind_spots"] if spot["gap"] == "not_heard_since"} >= {"shop", "other"}
-    quiet = graph.changes("2020-01-01", "raw.wide")
-    assert "no change to raw.wide since 2020-01-01 00:00 UTC, in the times that its feeds cover" in quiet.to_text()
+    quiet = graph.changes("2020-01-01", "listing")
+    assert "no change to listing since 2020-01-01 00:00 UTC, in the times that its feeds cover" in quiet.to_text()
     assert "shop: its dbt feed begins at 2026-03-01 08:00 UTC" in quiet.to_text()
 
 

@@ -154,7 +154,9 @@ def test_diff_says_where_a_branch_takes_a_tag(agent, warehouse):
     branch = shop(2)
     branch.select("leak", "select lower(email) as address from {stg}")
     found = agent.ask("diff", folder=str(branch.saved(warehouse.folder / "leaky", catalog=False)), fail_on="tag:pii")
-    assert [(each["name"], each["tag"], each["columns"]) for each in found["new_tags"]] == [("leak", "pii", ["address"])]
+    assert [(each["name"], each["tag"], each["columns"]) for each in found["new_tags"]] == [
+        ("leak", "pii", ["address"])
+    ]
     assert found["gate"]["status"] == "failed"
 
 

@@ -34,7 +34,7 @@ def compact_json(content: object) -> str:
 def page_of(answer: Content, shape: type, cursor: str | None, max_bytes: int) -> Content:
     """`answer` has a Listing for each list that pages, and the graph's own `blind_spots`."""
     kinds, others = _blind_spots(answer["blind_spots"])
-    answer = {_SHORT_KEYS.get(key, key): value for key, value in answer.items()}
+    answer = {_short(key): value for key, value in answer.items()}
     answer |= {"blind_spots": kinds, "other_blind_spots": Listing(others, share=0)}
     listings = {key: value for key, value in answer.items() if isinstance(value, Listing)}
     digest = content_hash([compact_json([each.items for each in listings.values()])])[:6]
@@ -108,7 +108,7 @@ def _trimmed(answer: Content, max_bytes: int, listings: dict[str, Listing]) -> C
 
     def trim(value: Any, key: str) -> Any:
         if isinstance(value, dict):
-            pairs = ((_SHORT_KEYS.get(name, name), each) for name, each in value.items() if _says_something(name, each))
+            pairs = ((_short(name), each) for name, each in value.items() if _says_something(name, each))
             return {name: trim(each, name) for name, each in pairs}
         if key in _NEVER_CUT:
             return value
@@ -126,3 +126,7 @@ def _trimmed(answer: Content, max_bytes: int, listings: dict[str, Listing]) -> C
 
 def _says_something(key: str, value: object) -> bool:
     return value not in (None, "", [], {}) and not (value is False and key.startswith(("is_", "has_")))
+
+
+def _short(key: str) -> str:
+    return _SHORT_KEYS.get(key, key)
