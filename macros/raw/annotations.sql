@@ -2,10 +2,10 @@
 
 {# By unique_id, each resource that has any: its rows of asset_id, column name or '', kind and text, and their hash. #}
 {% macro annotations_of(nodes, node_ids) %}
-    {% set meta_keys, found = lineage_graph.meta_tag_keys(), {} %}
+    {% set meta_keys, known, found = lineage_graph.meta_tag_keys(), {}, {} %}
     {% for unique_id, node in nodes.items() if node['resource_type'] != 'test' %}
         {% set asset_id, rows = node_ids[unique_id], [] %}
-        {% for column_name, kind, tag in lineage_graph.resource_tags(node, meta_keys) %}
+        {% for column_name, kind, tag in lineage_graph.resource_tags(node, meta_keys, known) %}
             {% do rows.append((asset_id, column_name, kind, tag)) %}
         {% endfor %}
         {% do rows.extend(lineage_graph.semantic_tags(node, node_ids, meta_keys)) if node['resource_type'] == 'semantic_model' %}
@@ -26,20 +26,23 @@
     What one node of a manifest, or of dbt's `graph`, declares: a column's name or '', a kind and a tag.
     The kind is tag, clears, or label: a tag that stays where it is. dbt's own tags on a whole resource are labels,
     since they select what runs. So is a tag from its meta, if its columns say which of them have that tag.
+    `known` saves reading the same meta twice.
 #}
-{% macro resource_tags(node, meta_keys) %}
-    {% set found = [] %}
+{% macro resource_tags(node, meta_keys, known=none) %}
+    {% set found, known = [], {} if known is none else known %}
     {% for name, column in (node['columns'] or {}) | dictsort(true) if name and column is mapping %}
-        {% set config = column['config'] if column['config'] is mapping else {} %}
-        {% if column['tags'] or column['meta'] or config['tags'] or config['meta'] %}
+        {% set key = column['tags'] ~ ' ' ~ column['meta'] ~ ' ' ~ column['config'] %}
+        {% if key not in known %}
             {% set said = lineage_graph.tags_in(column, meta_keys) %}
-            {% for tag in (said.listed + said.from_meta) | unique %}
-                {% do found.append((name, 'tag', tag)) %}
-            {% endfor %}
-            {% for tag in said.clears %}
-                {% do found.append((name, 'clears', tag)) %}
-            {% endfor %}
+            {% do known.update({key: ((said.listed + said.from_meta) | unique | list, said.clears)}) %}
         {% endif %}
+        {% set tags, clears = known[key] %}
+        {% for tag in tags %}
+            {% do found.append((name, 'tag', tag)) %}
+        {% endfor %}
+        {% for tag in clears %}
+            {% do found.append((name, 'clears', tag)) %}
+        {% endfor %}
     {% endfor %}
 
     {% set said = lineage_graph.tags_in(node, meta_keys) %}
