@@ -40,6 +40,7 @@ sources:
           - {name: entries_hash, data_type: varchar, description: Its rows in entries; null means no news.}
           - {name: settings_set, data_type: varchar, description: The set of its resources' settings; null means no news.}
           - {name: annotations_set, data_type: varchar, description: The set of its resources' tags and column descriptions; null means no news.}
+          - {name: usage_set, data_type: varchar, description: The set of its resources' view counts; null means no news.}
 
       - name: sets
         identifier: lineage_raw_sets
@@ -75,6 +76,7 @@ sources:
           - {name: parent_id, data_type: varchar, description: "A job's parent."}
           - {name: placement, data_type: varchar, description: "Its database, schema and alias as configured, which are the same on every target."}
           - {name: field_hashes, data_type: varchar, description: "JSON with a hash of each field and config that is not harmless to change. `dbt run-operation impact` compares it."}
+          - {name: state, data_type: varchar, description: "draft or archived, where a BI tool says so."}
 
       - name: settings
         identifier: lineage_raw_settings
@@ -97,6 +99,15 @@ sources:
           - {name: kind, data_type: varchar, description: "description, or as in lineage_declared_tags_history."}
           - {name: body, data_type: varchar, description: "The tag, or the description's first 4,000 characters."}
 
+      - name: usage
+        identifier: lineage_raw_usage
+        description: "One row per count of a chart's or a dashboard's views. They are kept apart, so that a new count changes nothing else."
+        columns:
+          - {name: load_id, data_type: varchar, description: The load that wrote the row.}
+          - {name: content_hash, data_type: varchar, description: The hash of this row and its resource's key.}
+          - {name: view_count, data_type: bigint, description: As in lineage_assets.}
+          - {name: last_used_at, data_type: timestamp, description: As in lineage_assets.}
+
       - name: owners
         identifier: lineage_raw_owners
         description: One row per owner that a resource declares.
@@ -106,6 +117,7 @@ sources:
           - {name: origin, data_type: varchar, description: As in lineage_owners.}
           - {name: person, data_type: varchar, description: "A name, or else the address."}
           - {name: email, data_type: varchar, description: "The address, if given."}
+          - {name: has_left, data_type: boolean, description: Whether the feed says that the account is switched off.}
 
       - name: analyses
         identifier: lineage_raw_analyses

@@ -53,6 +53,7 @@ select
     catalog_set,
     settings_set,
     annotations_set,
+    usage_set,
     results_hash,
     sql_at,
     catalog_at,

@@ -55,6 +55,7 @@ class Owner(NamedTuple):
     origin: str
     person: str
     email: str | None = None
+    has_left: bool | None = None  # the feed says that the account is switched off
 
 
 class SeedRow(NamedTuple):
@@ -108,6 +109,7 @@ class Node:
     parent_id: str | None = None
     placement: str | None = None
     field_hashes: str | None = None
+    state: str | None = None  # draft or archived
     edges: Sequence[Edge] = ()  # into it, from whole assets
     owners: Sequence[Owner] = ()
     columns: Sequence[Column] = ()  # only in an observation; a snapshot has Table and ColumnLineage
@@ -176,6 +178,15 @@ class Annotations(NamedTuple):
     hash: str | None = None
 
 
+class Usage(NamedTuple):
+    """How much people look at one resource. It is kept apart, so that a new count redefines nothing."""
+
+    unique_id: str
+    view_count: int | None  # None where the feed does not tell, which is not 0
+    last_used_at: datetime | None
+    hash: str | None = None
+
+
 class Result(NamedTuple):
     """Of a build, a test or a freshness check."""
 
@@ -201,6 +212,7 @@ class Snapshot:
     tables: Sequence[Table] | None = None  # None is no news, and the last ones stay
     definitions: Sequence[Definition] | None = None  # likewise
     annotations: Sequence[Annotations] | None = None  # likewise
+    usage: Sequence[Usage] | None = None  # likewise
     results: Sequence[Result] = ()
     sql_at: datetime | None = None
     catalog_at: datetime | None = None

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from lineage_graph.errors import LineageError
-from lineage_graph.records import Column, ColumnLineage, Edge, Node, Owner, Snapshot, Table
+from lineage_graph.records import Column, ColumnLineage, Edge, Node, Owner, Snapshot, Table, Usage
 from lineage_graph.store.engines import DuckDB
 from lineage_graph.store.raw import Raw
 from lineage_graph.store.writer import write
@@ -51,6 +51,13 @@ def test_one_change_stores_one_node_though_others_share_its_bucket(raw):
     write(raw, snapshot(views=2000))
     write(raw, snapshot(views=2000, person="Bo"))
     assert counts(raw) == dict.fromkeys(TABLES, 2000) | {"loads": 2, "resources": 2001, "owners": 2001}
+
+
+def test_a_new_view_count_stores_that_count_and_no_node(raw):
+    for views in 5, 3_000_000_000:
+        write(raw, snapshot(usage=[Usage("db.s.v0", views, None), Usage("db.s.v1", 0, None)]))
+    assert counts(raw) == dict.fromkeys(TABLES, 3) | {"loads": 2}
+    assert sorted(raw.engine.rows(f"select view_count from {raw.table('usage')}")) == [(0,), (5,), (3_000_000_000,)]
 
 
 def test_what_an_unfinished_load_left_is_stored_again(raw):

@@ -21,6 +21,7 @@ _LISTED_HASHES = 10_000  # a statement of 360 KB
 _ARROW_TYPES = {
     "varchar": pyarrow.string(),
     "integer": pyarrow.int32(),
+    "bigint": pyarrow.int64(),
     "boolean": pyarrow.bool_(),
     "timestamp": pyarrow.timestamp("us"),
 }

@@ -9,13 +9,23 @@ from typing import Any
 
 from lineage_graph.errors import LineageError
 from lineage_graph.hashing import content_hash
-from lineage_graph.records import Annotations, ColumnLineage, Definition, Node, Observations, Seed, Snapshot, Table
+from lineage_graph.records import (
+    Annotations,
+    ColumnLineage,
+    Definition,
+    Node,
+    Observations,
+    Seed,
+    Snapshot,
+    Table,
+    Usage,
+)
 from lineage_graph.store.macros import package_macros
 from lineage_graph.store.raw import Raw, Row, column_types
 from lineage_graph.store.sets import hashed_set
 from lineage_graph.times import utc_now
 
-Content = Node | ColumnLineage | Table | Definition | Annotations
+Content = Node | ColumnLineage | Table | Definition | Annotations | Usage
 _FIELDS = {"sighting_id": "observation_id"}  # where a record's word differs from the stored one
 
 
@@ -55,6 +65,7 @@ class _Load:
             "catalog_set": None if snapshot.tables is None else self._add_set("columns", snapshot.tables, {}),
             "settings_set": None if definitions is None else self._add_set("settings", definitions, {}),
             "annotations_set": None if annotations is None else self._add_set("annotations", annotations, {}),
+            "usage_set": None if snapshot.usage is None else self._add_set("usage", snapshot.usage, {}),
             "results_hash": results_hash,
             "results_at": max((each.completed_at for each in snapshot.results), default=None),
         }
@@ -100,6 +111,9 @@ class _Load:
             content = by_hash[digest]
             if isinstance(content, Definition | Annotations):
                 self._add(table, digest, content.settings if isinstance(content, Definition) else content.rows)
+                continue
+            if isinstance(content, Usage):
+                self._add(table, digest, [content])
                 continue
             self._add("columns", digest, content.columns)
             if not isinstance(content, Table):

@@ -87,7 +87,8 @@ def _node(resource: Resource, field_hashes: str, groups: dict[str, Json], projec
     parents = sorted({project.graph_id(parent.node_id) for parent in resource.parents} - {node_id})
     edges = [Edge(parent, parent, node_id, "depends_on", "ref", "declared", False, None, True) for parent in parents]
     people, rows = owners(resource, groups), [SeedRow.from_macro(each) for each in exposure_rows(resource)]
-    digest = content_hash([*described.values(), *parents, *(row.entry_hash for row in rows), *chain(*people)])
+    named = chain.from_iterable((each.origin, each.person, each.email) for each in people)
+    digest = content_hash([*described.values(), *parents, *(row.entry_hash for row in rows), *named])
     return Node(**described, edges=edges, owners=people, seed_rows=rows, hash=digest)
 
 
