@@ -62,7 +62,7 @@
     lists_tables: it names this warehouse's tables in full.
     sees_every_read: the warehouse itself reports to it.
     names_jobs: its edges say which job moves the data.
-    retires_by_scope: one schema or folder of it can be retired.
+    retires_by_scope: one schema, folder or server of it can be retired.
     dated_by: for a part of dbt's loads, the column of lineage_loads that dates it.
     title: in the report.  lag_minutes: how late its source is.  max_age_hours: if it is not held to the usual age.
 #}
@@ -78,5 +78,9 @@
         'object_dependencies': {'evidence': 'observed', 'has_edges': true, 'lag_minutes': 180},
         'warehouse': {'evidence': 'observed', 'has_edges': true, 'defines_tables': true, 'lists_tables': true, 'retires_by_scope': true},
         'sql_files': {'evidence': 'parsed', 'has_edges': true, 'defines_tables': true, 'retires_by_scope': true},
+        'superset': {'evidence': 'declared', 'has_edges': true, 'retires_by_scope': true, 'max_age_hours': 168},
+        'metabase': {'evidence': 'declared', 'has_edges': true, 'retires_by_scope': true, 'max_age_hours': 168},
+        'looker': {'evidence': 'declared', 'has_edges': true, 'retires_by_scope': true, 'max_age_hours': 168},
+        'tableau': {'evidence': 'declared', 'has_edges': true, 'retires_by_scope': true, 'max_age_hours': 168},
     }) }}
 {% endmacro %}

@@ -38,7 +38,7 @@ def without_temporary(steps: Steps, is_temporary: Callable[[str], bool]) -> Step
     return tuple(kept)
 
 
-def combined(queries: Sequence[Steps]) -> list[Step]:
+def combined(queries: Sequence[Steps], text: str = "several statements write the table") -> list[Step]:
     """With several, each list begins with a step that joins theirs."""
     if len(queries) < 2:
         return [step for steps in queries for step in steps]
@@ -51,7 +51,6 @@ def combined(queries: Sequence[Steps]) -> list[Step]:
             firsts[new.column_name] += [new.step_number] * (old.step_number == 1)
             taken[new.column_name] = max(taken[new.column_name], new.step_number)
         moved += shifted
-    text = "several statements write the table"
     heads = [
         Step(column, 1, "union", None, column, text, StepInputs(steps=numbers).to_json())
         if column
@@ -59,6 +58,14 @@ def combined(queries: Sequence[Steps]) -> list[Step]:
         for column, numbers in firsts.items()
     ]
     return heads + moved
+
+
+def appended(first: Sequence[Step], more: Sequence[Step]) -> list[Step]:
+    """With `more` numbered on from `first`."""
+    taken: dict[str | None, int] = defaultdict(int)
+    for step in first:
+        taken[step.column_name] = max(taken[step.column_name], step.step_number)
+    return [*first, *(_shifted(tuple(more), taken) if first else more)]
 
 
 def _shifted(steps: Steps, by: dict[str | None, int]) -> Iterator[Step]:
