@@ -4,11 +4,8 @@ from typing import Any
 
 import click
 
-from lineage_graph.cli.options import encoding_option, jobs_option, with_destination
+from lineage_graph.cli.options import DIALECTS, encoding_option, jobs_option, with_destination
 
-_DIALECTS = click.Choice(
-    ["duckdb", "postgres", "snowflake", "redshift", "bigquery", "databricks", "spark", "sqlserver", "fabric"], False
-)
 _SCHEMA = "[DATABASE.]SCHEMA"
 
 
@@ -17,7 +14,7 @@ _SCHEMA = "[DATABASE.]SCHEMA"
 @click.option("--from-schema", "schemas", metavar=_SCHEMA, multiple=True, help="Read this schema's tables and views.")
 @click.option("--sql", metavar="[NAME=]DIR", multiple=True, help="A folder of .sql files, like SQL_DIR.")
 @click.option("--dags", metavar="[NAME=]DIR", multiple=True, help="A folder of Airflow DAGs. They are never run.")
-@click.option("--dialect", type=_DIALECTS, help="Of the SQL in files. Default: the target's.")
+@click.option("--dialect", type=DIALECTS, help="Of the SQL in files. Default: the target's.")
 @click.option("--default-schema", metavar=_SCHEMA, help="Completes short names in files. Default: the target's.")
 @encoding_option
 @jobs_option

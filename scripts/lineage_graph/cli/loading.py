@@ -93,7 +93,7 @@ def refresh(**options: Any) -> None:
 @click.argument("project", metavar="NAME")
 @with_destination
 def retire(destination: "Destination", project: str) -> None:
-    """Take a dbt project, a feed, or one schema or folder of load-warehouse out of the graph. Its history stays."""
+    """Take a dbt project, a feed, or one scope of load-warehouse or load-bi out of the graph. Its history stays."""
     from lineage_graph.store import build
 
     build.retire(destination, project, say)

@@ -14,6 +14,9 @@ from lineage_graph.errors import BadRequestError
 from lineage_graph.progress import say
 
 PATH = click.Path(path_type=Path)
+DIALECTS = click.Choice(
+    ["duckdb", "postgres", "snowflake", "redshift", "bigquery", "databricks", "spark", "sqlserver", "fabric"], False
+)
 jobs_option = click.option("--jobs", type=click.IntRange(1), help="Processes that parse SQL. Default: one per core.")
 
 

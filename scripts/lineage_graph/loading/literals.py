@@ -17,33 +17,33 @@ class Literals:
 
     def __init__(self, variables: Mapping[str, object]) -> None:
         macros = Macros(variables=variables)
-        self._mark: str = macros.masked_mark() if macros.masks_literals() else ""
+        self.mark: str = macros.masked_mark() if macros.masks_literals() else ""
 
     def reusable(self, stored: Mapping[str, str]) -> dict[str, str]:
         """Of what is stored by an analysis's hash."""
-        return {key.removesuffix(self._mark): value for key, value in stored.items() if key.endswith(self._mark)}
+        return {key.removesuffix(self.mark): value for key, value in stored.items() if key.endswith(self.mark)}
 
     def fit_to_store(self, snapshot: Snapshot, engine: str) -> Snapshot:
         """`engine` is the one for which the SQL was written."""
-        if not self._mark:
+        if not self.mark:
             return snapshot
         return replace(
             snapshot,
             lineages=[self._masked(each, engine) for each in snapshot.lineages],
             drafts=[self._masked(each, engine) for each in snapshot.drafts],
-            stored_lineages={name: digest + self._mark for name, digest in snapshot.stored_lineages.items()},
+            stored_lineages={name: digest + self.mark for name, digest in snapshot.stored_lineages.items()},
         )
 
     def _masked(self, lineage: ColumnLineage, engine: str) -> ColumnLineage:
         dialect = dialect_for(engine)
         if dialect is None:  # its SQL was not read, so it has no expressions
-            return replace(lineage, hash=f"{lineage.hash}{self._mark}")
+            return replace(lineage, hash=f"{lineage.hash}{self.mark}")
         columns = (
             each._replace(expression=each.expression and masked_expression(each.expression, dialect.name))
             for each in lineage.columns
         )
         steps = [each._replace(expression=_masked_step(each, dialect.name)) for each in lineage.steps]
-        return replace(lineage, columns=columns, steps=steps, hash=f"{lineage.hash}{self._mark}")
+        return replace(lineage, columns=columns, steps=steps, hash=f"{lineage.hash}{self.mark}")
 
 
 def _masked_step(step: Step, dialect: str) -> str | None:

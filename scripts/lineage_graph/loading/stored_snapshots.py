@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from lineage_graph.feeds.bi.warehouse import KnownTable
 from lineage_graph.feeds.dbt.snapshot import LastLoad
 from lineage_graph.records import Setting
 from lineage_graph.store.raw import Raw
@@ -25,6 +26,9 @@ class _Load(NamedTuple):
     scope: str | None
     route: str
     resources_set: str
+    analyses_set: str | None
+    catalog_set: str | None
+    adapter: str | None
 
 
 class StoredSnapshots:
@@ -39,6 +43,31 @@ class StoredSnapshots:
     def nodes(self, feed: str, scope: str | None = None) -> list[StoredNode]:
         """As of the last load of each project, or of one scope."""
         return [node for load in self._current(feed) if scope in (None, load.scope) for node in self._nodes(load)]
+
+    def hashes(self, feed: str, scope: str) -> tuple[dict[str, str], dict[str, str]]:
+        """Of the resources and of the analyses in one scope's last load, by unique_id."""
+        rows = self._raw.engine.rows
+        for load in (each for each in self._current(feed) if each.scope == scope):
+            resources = rows(self._members("resources", "resource_hash", "resource_hash"), load.resources_set)
+            analyses = rows(self._members("analyses", "analysis_hash", "analysis_hash"), load.analyses_set)
+            return dict(resources), dict(analyses)
+        return {}, {}
+
+    def tables(self, feed: str, own_engine: str) -> Iterator[KnownTable]:
+        """Once for each project or scope that has one. As in the graph, parsed SQL overrules the catalog."""
+        for load in self._current(feed):
+            stream = [each for each in self._loads if each[2:5] == load[2:5]]
+            analyses = next((each.analyses_set for each in reversed(stream) if each.analyses_set), None)
+            catalog = next((each.catalog_set for each in reversed(stream) if each.catalog_set), None)
+            from_sql, catalogued = self._columns(analyses), self._columns(catalog)
+            query = self._members("analyses", "analysis_hash", "status")
+            parsed = {uid for uid, status in self._raw.engine.rows(query, analyses) if status == "parsed"}
+            for unique_id, node_id, node_type, _ in self._nodes(load):
+                if node_id != unique_id if feed == "dbt" else node_type in ("table", "view"):
+                    is_parsed = unique_id in parsed and node_id in from_sql
+                    columns = [*from_sql.get(node_id, ()), *(() if is_parsed else catalogued.get(node_id, ()))]
+                    engine = load.adapter or own_engine
+                    yield KnownTable(node_id, engine, tuple(columns), is_parsed or node_id in catalogued)
 
     def relations_near(self, project: str, moment: datetime) -> dict[str, str]:
         """The node id of each of a dbt project's relations, in the load nearest to that moment."""
@@ -75,6 +104,14 @@ class StoredSnapshots:
     def _nodes(self, load: _Load) -> Iterator[StoredNode]:
         query = self._members("resources", "resource_hash", "node_id, node_type, file_path")
         return map(StoredNode._make, dict.fromkeys(map(tuple, self._raw.engine.rows(query, load.resources_set))))
+
+    def _columns(self, set_hash: str | None) -> dict[str, list[str]]:
+        """The last part of each one's id, by asset."""
+        columns = defaultdict(list)
+        query = self._members("columns", "content_hash", "asset_id, node_id") + " order by ordinal, node_id"
+        for _, asset_id, node_id in self._raw.engine.rows(query, set_hash) if set_hash else ():
+            columns[asset_id].append(node_id[len(asset_id) + 1 :])
+        return columns
 
     def _members(self, name: str, key: str, columns: str) -> str:
         """A query for each unique_id of a set, with its content."""

@@ -1,0 +1,68 @@
+"""From what a reader gave to the snapshot of its scope."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+
+from lineage_graph.feeds.bi.connections import Connections, Mapped
+from lineage_graph.feeds.bi.content import Content, Item
+from lineage_graph.feeds.bi.ids import Ids
+from lineage_graph.feeds.bi.outputs import Resolved
+from lineage_graph.feeds.bi.resolution import Resolution
+from lineage_graph.feeds.bi.snapshot import Described, described, unread
+from lineage_graph.feeds.bi.tables import Match, Tables
+from lineage_graph.feeds.bi.texts import Texts
+from lineage_graph.feeds.bi.unmatched import listed_columns, table_node
+from lineage_graph.feeds.bi.warehouse import Warehouse
+from lineage_graph.hashing import content_hash
+from lineage_graph.records import Node, Snapshot
+from lineage_graph.sql.workers import Workers
+
+LISTING = "listing"  # the type of the node that stands for all that a partial listing left out
+
+
+@dataclass
+class Outcome:
+    snapshot: Snapshot
+    nodes: Mapping[str, tuple[Item, Resolved]]  # by id
+    matches: list[Match]
+    connections: Connections
+
+
+def resolve_content(
+    tool: str,
+    content: Content,
+    warehouse: Warehouse,
+    workers: Workers,
+    mapped: Mapping[str, Mapped] | None = None,
+    dialect: str | None = None,
+    masked_mark: str = "",
+    kept: Collection[str] = (),
+) -> Outcome:
+    """`masked_mark` is given where literals are masked. `kept` are the ids that stay from an earlier load."""
+    ids, tables, connections = Ids(tool), Tables(tool, warehouse), Connections(warehouse, dict(mapped or {}), dialect)
+    resolution = Resolution(content, ids, connections, tables, Texts(bool(masked_mark)), kept)
+    resolution.run(workers)
+    nodes = dict(sorted(resolution.nodes.items()))
+
+    read = {asset_id for _, resolved in nodes.values() for asset_id in resolved.uses.assets}
+    matches = [each for each in tables.used if any(relation.asset_id in read for relation in each.relations)]
+    matches.sort(key=lambda each: (each.place.label, each.name, each.relations[0].asset_id))
+    unmatched = {each.relations[0]: each for each in matches if each.how == "unmatched"}
+    found: list[Described] = [table_node(each, tool, warehouse) for each in unmatched.values()]
+    own_tables = {node.name.lower() for node, _ in found}
+    for node_id, (item, resolved) in nodes.items():
+        is_taken = any(each in own_tables or warehouse.named(each) for each in item.name.lower().split(".")[-2:][:1])
+        found += described(node_id, item, resolved, is_taken)
+    if content.unlisted:
+        found.append(
+            unread(Node(ids.by_key(LISTING, content.scope), LISTING, f"{tool} {content.scope}"), content.unlisted)
+        )
+
+    snapshot = Snapshot(
+        feed=tool,
+        scope=content.scope,
+        nodes=[node for node, _ in found],
+        lineages=[replace(each, hash=content_hash([each]) + masked_mark) for _, each in found],
+        tables=[listed_columns(each) for each in unmatched],
+    )
+    return Outcome(snapshot, nodes, matches, connections)

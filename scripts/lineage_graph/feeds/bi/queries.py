@@ -1,0 +1,168 @@
+"""Hand a tool's SQL to the resolver, and turn the analysis into uses of the graph's own nodes."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from lineage_graph.feeds.bi.connections import NamePart, Place, as_stored
+from lineage_graph.feeds.bi.outputs import Output, Resolved
+from lineage_graph.feeds.bi.relations import Ref
+from lineage_graph.feeds.bi.tables import Tables
+from lineage_graph.feeds.bi.texts import Texts
+from lineage_graph.feeds.bi.uses import Flow, Need, Rows, Uses, add_flows
+from lineage_graph.feeds.bi.warehouse import split_id
+from lineage_graph.names import id_parts, naming_for, quote, unquote
+from lineage_graph.records import Edge, Step
+from lineage_graph.sql.query.relation import CATALOGUED, UNKNOWN
+from lineage_graph.sql.steps.stored import StepInputs, with_inputs
+from lineage_graph.sql.units import Analysis, Input, ParseUnit, Schema, SchemaColumn
+
+_SELF = "__query"
+_PART = re.compile(r'"((?:[^"\n]|"")+)"|`([^`\n]+)`|\[([^\]\n]+)\]|([\w$]+)')
+_DOTTED = re.compile(rf"(?:{_PART.pattern})(?:\.(?:{_PART.pattern}))*")
+_READ_FROM = re.compile(rf"\b(?:from|join)\s+(?!(?:lateral|select)\b)((?>{_DOTTED.pattern}))(?!\s*\()", re.IGNORECASE)
+_CTE = re.compile(r"\b(\w+)\W?\s+as\s*\(", re.IGNORECASE)
+_BACKTICKED = ("bigquery", "databricks", "spark")
+
+
+def as_query(expression: str, aliases: Sequence[str], dialect: str) -> tuple[str, list[str]]:
+    """A query that computes it, and the name by which that reads each alias's dataset."""
+    names = [f"__input_{number}" for number in range(len(aliases))]
+    sources = ", ".join(
+        f"{name} as {_quoted_alias(alias, expression, dialect)}" if alias else name
+        for name, alias in zip(names, aliases, strict=True)
+    )
+    value = re.sub(r"(?i)^\s*distinct\b", "", expression).rstrip().rstrip(";")
+    return f"select ({value}\n) as __value" + (f" from {sources}" if sources else ""), names
+
+
+def _quoted_alias(alias: str, expression: str, dialect: str) -> str:
+    """Quoted, since it may be a keyword, in the letter case that the expression means."""
+    if dialect in _BACKTICKED:
+        return f"`{alias.replace('`', '')}`"
+    if quote(alias) not in expression and alias.isidentifier():
+        alias = {"snowflake": alias.upper(), "postgres": alias.lower()}.get(dialect, alias)
+    return quote(alias)
+
+
+class Query:
+    """One text, with what its names stand for."""
+
+    def __init__(
+        self, sql: str, place: Place, datasets: Mapping[str, Rows], tables: Tables, columns: Sequence[str] = ()
+    ) -> None:
+        """`columns` are those that the tool knows it to give."""
+        self._sql, self._place, self._tables, self._columns = sql, place, tables, columns
+        self._naming = naming_for(place.dialect)
+        self.datasets = {self._naming.part(name, False): rows for name, rows in datasets.items()}
+        self._names: dict[str, list[NamePart]] = {}  # as the SQL writes them, by the id that the resolver is given
+
+    def unit(self) -> ParseUnit:
+        naming = self._naming
+        inputs = {naming.relation_key(name): Input(name, _schema(rows)) for name, rows in self.datasets.items()}
+        # Only the resolver knows which words are tables. One that is not offered here is read without its columns.
+        for name in map(self._split, dict.fromkeys(each[0] for each in _DOTTED.finditer(self._sql))):
+            written = naming.relation_id(name)
+            if self._tables.has_name(name[-1][0]) and naming.relation_key(written) not in inputs:
+                rows = self._tables.match(self._place, name).relations
+                whole = ".".join([*split_id(rows[0].asset_id)[1][: -len(name)], written])
+                given = whole if len(rows) == 1 else written
+                self._names.setdefault(given, name)
+                inputs[naming.relation_key(written)] = Input(given, _schema(rows))
+        spelled = filter(None, (as_stored(each, naming.engine) for each in self._columns))
+        listed = tuple(SchemaColumn(naming.part(*each)) for each in spelled)
+        return ParseUnit(_SELF, naming.engine, self._sql, "", "", True, (), tuple(inputs.items()), catalogued=listed)
+
+    def resolved(self, analysis: Analysis, texts: Texts) -> Resolved:
+        summary, engine = analysis.summary, self._naming.engine
+        found = Resolved(is_open=summary.schema.unlisted == UNKNOWN or summary.status == "failed")
+        for name, expression, logic_hash, evidence in analysis.columns:
+            found.outputs[name] = Output({}, texts.of_query(expression, engine), logic_hash, evidence != "inferred")
+        if summary.status == "failed":
+            self._guess_tables(found.uses, str(summary.reason))
+            return found
+        accounted_for = {edge.from_asset_id: edge.detail for edge in analysis.edges if edge.edge_type == "reads"}
+        for edge in analysis.edges:
+            if edge.edge_type == "depends_on" and accounted_for.get(edge.from_asset_id) != "unused":
+                found.uses.read_rows(rows := self._rows(edge.from_asset_id))
+                if edge.from_asset_id not in accounted_for:
+                    found.uses.doubt(self._worded(summary.reason or "not all its columns are known"), rows)
+            elif edge.from_node_id != edge.from_asset_id:
+                self._add_edge(edge, found)
+        if summary.reason and not found.uses.assets:
+            found.uses.blind_spots.add(self._worded(summary.reason))
+        steps = (each._replace(expression=texts.of_query(each.expression, engine)) for each in analysis.steps)
+        found.steps = with_inputs(steps, self._with_own_ids(analysis))
+        return found
+
+    def _add_edge(self, edge: Edge, found: Resolved) -> None:
+        uses, is_parsed = found.uses, edge.evidence != "inferred"
+        for ref, is_sure in self._columns_of(edge, uses).items():
+            is_certain = is_sure and is_parsed
+            if edge.edge_type == "required":
+                uses.require(ref, Need(is_certain, edge.detail, edge.drop_group if is_certain else None))
+            elif edge.edge_type == "rows":
+                for effect in edge.detail.split(", "):
+                    uses.decide_rows({ref: Flow("copied", is_certain)}, effect)
+            else:
+                output = found.outputs[edge.to_node_id.removeprefix(f"{_SELF}.")]
+                add_flows(output.flows, {ref: Flow(edge.detail, is_certain, edge.is_star)})
+
+    def _columns_of(self, edge: Edge, uses: Uses) -> dict[Ref, bool]:
+        part, rows = edge.from_node_id[len(edge.from_asset_id) + 1 :], self._rows(edge.from_asset_id)
+        found = uses.columns(rows, unquote(part), part.startswith('"'), is_needed=edge.evidence != "inferred")
+        is_missing = not uses.missing.isdisjoint(found)
+        if is_missing and re.search(rf"(?i)(?<![\w.]){re.escape(unquote(part))}[\"`\]]?\.", self._sql):
+            uses.doubt(f"its SQL has the qualifier {unquote(part)}, which is none of its tables", rows)
+            uses.missing -= found.keys()
+            return {}
+        return found
+
+    def _rows(self, given: str) -> Rows:
+        if given in self.datasets:
+            return self.datasets[given]
+        name = self._names.get(given) or [(unquote(each), each[0] == '"') for each in id_parts(given) or [given]]
+        return self._tables.use(self._place, name)
+
+    def _guess_tables(self, uses: Uses, reason: str) -> None:
+        """Each known table that the text names anywhere, and whatever follows FROM and JOIN."""
+        ctes = {name.lower() for name in _CTE.findall(self._sql)} | {each.lower() for each in self.datasets}
+        names = [self._split(each[1]) for each in _READ_FROM.finditer(self._sql) if each[1].lower() not in ctes]
+        names = [each for each in names if len(each) != 2 or each[0][0].lower() not in ctes]
+        names += (each for each in self._names.values() if self._tables.match(self._place, each).how != "unmatched")
+        for rows in (*self.datasets.values(), *(self._tables.use(self._place, each) for each in names)):
+            uses.doubt(reason, rows)
+        uses.blind_spots.add(reason)
+
+    def _with_own_ids(self, analysis: Analysis) -> "_Renaming":
+        renaming = _Renaming()
+        for edge in analysis.edges:
+            if edge.from_node_id == edge.from_asset_id:
+                renaming[edge.from_node_id] = [each.asset_id for each in self._rows(edge.from_asset_id)]
+            elif edge.from_node_id not in renaming:
+                renaming[edge.from_node_id] = [each.node_id for each in self._columns_of(edge, Uses())]
+        return renaming
+
+    def _worded(self, reason: str) -> str:
+        return re.sub(r"__input_\d+", "its dataset", reason)
+
+    def _split(self, dotted: str) -> list[NamePart]:
+        return list(self._parts(dotted))
+
+    def _parts(self, dotted: str) -> Iterator[NamePart]:
+        for quoted, backticked, bracketed, bare in _PART.findall(dotted):
+            if backticked and self._naming.engine == "bigquery":
+                yield from ((each, True) for each in backticked.split(".") if each or backticked == ".")
+            else:
+                yield bare or quoted.replace('""', '"') or backticked or bracketed, not bare
+
+
+class _Renaming(dict[str, list[str]]):
+    def __call__(self, _: Step, inputs: StepInputs) -> StepInputs:
+        return inputs._replace(nodes=[own for given in inputs.nodes for own in self.get(given, ())])
+
+
+def _schema(rows: Rows) -> Schema:
+    """A name that is not listed is still taken for a column, so that one which is gone can be reported."""
+    columns = dict.fromkeys(column for relation in rows for column in relation.columns)
+    is_open = not rows or any(each.is_open for each in rows)
+    return Schema(tuple(map(SchemaColumn, columns)), UNKNOWN if is_open else CATALOGUED)

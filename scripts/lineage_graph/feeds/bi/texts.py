@@ -1,0 +1,41 @@
+"""Formulas as they may be stored: with no comment or login, and with no text at all if literals are masked."""
+
+import re
+
+from lineage_graph.redaction import bare_text, masked_expression
+from lineage_graph.sql.query.definitions import MAX_EXPRESSION_LENGTH
+from lineage_graph.sql.query.dialects import dialect_for
+
+_PIECE = r"""(?P<name>\[[^\]\n'"]*\])|(?P<text>'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?)|/\*.*?(?:\*/|$)|"""
+_IN_SQL = re.compile(_PIECE + r"--[^\n]*", re.DOTALL)
+_IN_FORMULA = re.compile(_PIECE + r"(?:--\s|//)[^\n]*", re.DOTALL)
+_MAY_LOG_IN = re.compile(r"://|jdbc:|(?:password|pwd|secret|token|key)=", re.IGNORECASE)
+
+
+class Texts:
+    def __init__(self, masks_literals: bool) -> None:
+        self._masks = masks_literals
+
+    def of_query(self, sql: str | None, engine: str) -> str | None:
+        """A piece that the resolver wrote."""
+        dialect = dialect_for(engine)
+        return masked_expression(sql, dialect.name) if sql and dialect and self._masks else sql
+
+    def of_formula(self, text: str, engine: str | None) -> str:
+        """`engine` is None for the tool's own language. There, and in a template, double quotes hold a text too."""
+        text = text[: 4 * MAX_EXPRESSION_LENGTH]
+        if engine and self._masks and not re.search(r"\{[{%]", text):
+            text = self.of_query(text, engine) or ""
+        else:
+            text = (_IN_SQL if engine else _IN_FORMULA).sub(self._piece, text)
+        text = " ".join(text.split())
+        return text if len(text) < MAX_EXPRESSION_LENGTH else text[: MAX_EXPRESSION_LENGTH - 1] + "…"
+
+    def _piece(self, found: re.Match[str]) -> str:
+        if not found["text"]:
+            return found["name"] or " "
+        if self._masks:
+            return "'…'"
+        quote, inner = found[0][0], found[0][1:].removesuffix(found[0][0])
+        bare = bare_text(inner) if _MAY_LOG_IN.search(inner) else inner
+        return found[0] if bare == inner else f"{quote}{bare}…{quote}"

@@ -1,0 +1,110 @@
+"""Tell what a load of a BI tool read, and what stayed unresolved."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from lineage_graph.feeds.bi.content import Content, Item
+from lineage_graph.feeds.bi.feed import Outcome
+from lineage_graph.feeds.bi.ids import node_type_of
+from lineage_graph.feeds.bi.snapshot import shown_column
+from lineage_graph.feeds.bi.tables import Match
+from lineage_graph.feeds.bi.unmatched import option_for
+from lineage_graph.feeds.bi.warehouse import Warehouse
+from lineage_graph.progress import counted, say
+from lineage_graph.redaction import bare_text
+
+_LISTED = 5
+_MUCH = 0.25  # of a scope's nodes
+
+
+def report(tool: str, content: Content, outcome: Outcome, warehouse: Warehouse, before: set[str]) -> None:
+    """`before` are the ids that the scope's last load had."""
+    tables = {relation.asset_id for each in outcome.matches for relation in each.relations}
+    items = _counts(item for item, _ in outcome.nodes.values())
+    lines = [
+        f"Loaded {tool} {content.scope}: {items or 'nothing'}, on {counted(len(tables), 'table')}.",
+        *_gaps(outcome),
+        *_broken(outcome),
+        *_tables(outcome.matches, warehouse),
+        *_options(outcome),
+        *_closed(content, before - outcome.nodes.keys(), len(before)),
+    ]
+    for line in lines:
+        say("".join(each if each.isprintable() else " " for each in line))
+
+
+def _counts(items: Iterable[Item]) -> str:
+    kinds = Counter(node_type_of(each).removeprefix("bi_") for each in items)
+    return ", ".join(counted(kinds[kind], kind) for kind in ("dashboard", "chart", "dataset", "field") if kinds[kind])
+
+
+def _gaps(outcome: Outcome) -> Iterator[str]:
+    by_reason, doubted = defaultdict(list), []
+    for item, resolved in outcome.nodes.values():
+        if reasons := resolved.uses.blind_spots or resolved.uses.gaps:
+            doubted.append(item)
+            by_reason[bare_text(min(reasons))[:300]].append(item.name)
+    if doubted:
+        yield f"Not fully resolved: {_counts(doubted)}. lineage_coverage lists them."
+    commonest = sorted(by_reason.items(), key=lambda pair: -len(pair[1]))
+    yield from _some_lines([f"{_some(names, 2)}: {reason}." for reason, names in commonest], "reason")
+
+
+def _broken(outcome: Outcome) -> Iterator[str]:
+    by_column = defaultdict(list)
+    for item, resolved in outcome.nodes.values():
+        for column in resolved.uses.missing:
+            by_column[column].append(item.name)
+    if by_column:
+        yield f"Already broken: the graph's tables lack {counted(len(by_column), 'column')} that the tool names."
+    lines = [f"{shown_column(column)}, in {_some(names, 3)}." for column, names in sorted(by_column.items())]
+    yield from _some_lines(lines, "column")
+
+
+def _tables(matches: list[Match], warehouse: Warehouse) -> Iterator[str]:
+    groups: dict[tuple[str, str], list[Match]] = defaultdict(list)
+    for match in matches:
+        groups[match.place.label, match.how].append(match)
+    for (label, how), group in groups.items():
+        names = list(dict.fromkeys(each.name for each in group))
+        tables = f"Connection {label}: {counted(len(names), 'table')}"
+        options = Counter(filter(None, (option_for(each, warehouse) for each in group)))
+        option = options.most_common(1)[0][0] if options else None
+        if how == "unmatched":
+            yield f"{tables} matched nothing in the graph: {_some(names)}."
+            if option:
+                yield f"  If that is this warehouse, load again with {option}."
+        elif how == "by_name":
+            yield f"{tables} matched by name alone, which is a guess: {_some(names)}. To confirm it: {option}."
+        elif how == "ambiguous":
+            yield f"{tables} matched several, so a change to any of those may break its charts. To choose: {option}."
+            lines = [f"{each.name}: {_some([one.asset_id for one in each.relations])}." for each in group]
+            yield from _some_lines(list(dict.fromkeys(lines)), "table")
+
+
+def _options(outcome: Outcome) -> Iterator[str]:
+    for label in outcome.connections.unused_options():
+        yield f"Warning: no connection is named {label}. There are: {_some(outcome.connections.labels, 20) or 'none'}."
+
+
+def _closed(content: Content, absent: set[str], before: int) -> Iterator[str]:
+    if content.unlisted:
+        yield f"The listing is partial, so nothing was closed, and {counted(len(absent), 'earlier node')} stayed."
+        yield from _some_lines([f"{bare_text(each).rstrip('.')}." for each in content.unlisted], "reason")
+    elif len(absent) > max(1, _MUCH * before):
+        yield (
+            f"Warning: {len(absent):,} of the {before:,} nodes of the last load are gone. If this account or export "
+            "sees only some, `lineage withdraw` takes the load back."
+        )
+    elif absent:
+        yield f"Closed {counted(len(absent), 'node')} that the tool no longer has."
+
+
+def _some(names: Sequence[str], limit: int = _LISTED) -> str:
+    return ", ".join(each[:100] for each in names[:limit]) + f" and {len(names) - limit:,} more" * (len(names) > limit)
+
+
+def _some_lines(lines: Sequence[str], noun: str) -> Iterator[str]:
+    yield from (f"  {line}" for line in lines[:_LISTED])
+    if lines[_LISTED:]:
+        yield f"  And {counted(len(lines) - _LISTED, f'more {noun}')}."
