@@ -1,7 +1,8 @@
 """Load one scope of a BI tool into raw."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.bi.connections import Mapped
@@ -11,7 +12,7 @@ from lineage_graph.feeds.bi.warehouse import KnownTable, Warehouse
 from lineage_graph.loading.bi_report import report
 from lineage_graph.loading.literals import Literals
 from lineage_graph.loading.stored_snapshots import StoredNode, StoredSnapshots
-from lineage_graph.records import Node, Snapshot
+from lineage_graph.records import Node, Snapshot, Usage
 from lineage_graph.sql.workers import Workers
 from lineage_graph.store.connection import connect
 from lineage_graph.store.destination import Destination
@@ -50,7 +51,7 @@ def load_bi(
             )
         snapshot = outcome.snapshot
         if content.unlisted:
-            snapshot = _with_earlier(snapshot, earlier, *stored.hashes(tool, content.scope))
+            snapshot = _with_earlier(snapshot, earlier, partial(stored.hashes, tool, content.scope))
         write(raw, snapshot)
     report(tool, content, outcome, warehouse, before)
 
@@ -72,12 +73,18 @@ def _observed_tables(raw: Raw) -> set[str]:
     return {node_id for (node_id,) in raw.stored("sets", "member_key", where=seen)} if raw.has("sightings") else set()
 
 
-def _with_earlier(
-    snapshot: Snapshot, earlier: list[StoredNode], resources: dict[str, str], analyses: dict[str, str]
-) -> Snapshot:
-    """What a partial listing lacks stays as it was. Its content is stored, so its hash is all that is written."""
+def _with_earlier(snapshot: Snapshot, earlier: list[StoredNode], hashes: Callable[[str], dict[str, str]]) -> Snapshot:
+    """What a partial listing lacks stays as it was. Its content is stored, so only its hashes are written."""
     present = {each.node_id for each in snapshot.nodes}
-    absent = [each for each in earlier if each.node_id not in present]
-    nodes = [Node(each.node_id, each.node_type, "", each.unique_id, hash=resources[each.unique_id]) for each in absent]
-    lineages = {each.unique_id: analyses[each.unique_id] for each in absent if each.unique_id in analyses}
-    return replace(snapshot, nodes=[*snapshot.nodes, *nodes], stored_lineages=lineages)
+    absent = {each.unique_id: each for each in earlier if each.node_id not in present}
+    resources, analyses, usage = (
+        {unique_id: digest for unique_id, digest in hashes(name).items() if unique_id in absent}
+        for name in ("resources_set", "analyses_set", "usage_set")
+    )
+    nodes = (Node(each.node_id, each.node_type, "", uid, hash=resources[uid]) for uid, each in absent.items())
+    return replace(
+        snapshot,
+        nodes=[*snapshot.nodes, *nodes],
+        stored_lineages=analyses,
+        usage=[*(snapshot.usage or ()), *(Usage(uid, None, None, digest) for uid, digest in usage.items())],
+    )

@@ -29,6 +29,7 @@ class _Load(NamedTuple):
     analyses_set: str | None
     catalog_set: str | None
     adapter: str | None
+    load_id: str
 
 
 class StoredSnapshots:
@@ -44,19 +45,26 @@ class StoredSnapshots:
         """As of the last load of each project, or of one scope."""
         return [node for load in self._current(feed) if scope in (None, load.scope) for node in self._nodes(load)]
 
-    def hashes(self, feed: str, scope: str) -> tuple[dict[str, str], dict[str, str]]:
-        """Of the resources and of the analyses in one scope's last load, by unique_id."""
-        rows = self._raw.engine.rows
-        for load in (each for each in self._current(feed) if each.scope == scope):
-            resources = rows(self._members("resources", "resource_hash", "resource_hash"), load.resources_set)
-            analyses = rows(self._members("analyses", "analysis_hash", "analysis_hash"), load.analyses_set)
-            return dict(resources), dict(analyses)
-        return {}, {}
+    def hashes(self, feed: str, scope: str, name: str) -> dict[str, str]:
+        """By unique_id, the members of one set of a scope's last load, such as `resources_set`."""
+        table, rows = self._raw.table, self._raw.engine.rows
+        query = f"""
+            select listed.member_key, listed.member_hash
+            from {table("sets")} as buckets
+            inner join {table("sets")} as listed on buckets.member_hash = listed.set_hash
+            where buckets.set_hash in (select {name} from {table("loads")} where load_id = ?)
+        """
+        last = (each for each in self._current(feed) if each.scope == scope)
+        return {unique_id: digest for load in last for unique_id, digest in rows(query, load.load_id)}
 
     def tables(self, feed: str, own_engine: str) -> Iterator[KnownTable]:
         """Once for each project or scope that has one. As in the graph, parsed SQL overrules the catalog."""
         for load in self._current(feed):
-            stream = [each for each in self._loads if each[2:5] == load[2:5]]
+            stream = [
+                each
+                for each in self._loads
+                if (each.feed, each.project, each.scope) == (feed, load.project, load.scope)
+            ]
             analyses = next((each.analyses_set for each in reversed(stream) if each.analyses_set), None)
             catalog = next((each.catalog_set for each in reversed(stream) if each.catalog_set), None)
             from_sql, catalogued = self._columns(analyses), self._columns(catalog)

@@ -14,7 +14,7 @@ from lineage_graph.feeds.bi.texts import Texts
 from lineage_graph.feeds.bi.unmatched import listed_columns, table_node
 from lineage_graph.feeds.bi.warehouse import Warehouse
 from lineage_graph.hashing import content_hash
-from lineage_graph.records import Node, Snapshot
+from lineage_graph.records import Node, Snapshot, Usage
 from lineage_graph.sql.workers import Workers
 
 LISTING = "listing"  # the type of the node that stands for all that a partial listing left out
@@ -64,5 +64,10 @@ def resolve_content(
         nodes=[node for node, _ in found],
         lineages=[replace(each, hash=content_hash([each]) + masked_mark) for _, each in found],
         tables=[listed_columns(each) for each in unmatched],
+        usage=[
+            Usage(node_id, item.view_count, item.last_used_at)
+            for node_id, (item, _) in nodes.items()
+            if item.view_count is not None or item.last_used_at
+        ],
     )
     return Outcome(snapshot, nodes, matches, connections)

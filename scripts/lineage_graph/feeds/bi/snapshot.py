@@ -25,7 +25,7 @@ def described(node_id: str, item: Item, resolved: Resolved, is_name_taken: bool)
     """Where a table has its name, it gives way: `orders.total` must go on meaning the column."""
     uses, node_type = resolved.uses, node_type_of(item)
     name = " ".join(item.name.split())[:_MAX_NAME] or item.key
-    people = ((each.name or each.email, each.email) for each in item.owners)
+    people = (Owner("feed", each.name or each.email or "", each.email, each.has_left or None) for each in item.owners)
     node = Node(
         node_id,
         node_type,
@@ -37,7 +37,8 @@ def described(node_id: str, item: Item, resolved: Resolved, is_name_taken: bool)
         description=(item.description or "")[:_MAX_DESCRIPTION] or None,
         exposure_type="dashboard" if isinstance(item, Dashboard) else None,
         url=item.url and _bare_link(item.url),
-        owners=[Owner("feed", person, email) for person, email in dict.fromkeys(people) if person],
+        state=None if item.state == "live" else item.state,
+        owners=[each for each in dict.fromkeys(people) if each.person],
     )
     columns = [
         Column(node_id, f"{node_id}.{part}", _evidence(each.is_certain), None, each.expression, each.logic_hash)
