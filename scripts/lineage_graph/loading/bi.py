@@ -53,7 +53,7 @@ def load_bi(
         if content.unlisted:
             snapshot = _with_earlier(snapshot, earlier, partial(stored.hashes, tool, content.scope))
         write(raw, snapshot)
-    report(tool, content, outcome, warehouse, before)
+    report(tool, content, outcome, before)
 
 
 def _known_tables(stored: StoredSnapshots, own_engine: str) -> list[KnownTable]:

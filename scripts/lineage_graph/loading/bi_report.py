@@ -8,16 +8,19 @@ from lineage_graph.feeds.bi.feed import Outcome
 from lineage_graph.feeds.bi.ids import node_type_of
 from lineage_graph.feeds.bi.snapshot import shown_column
 from lineage_graph.feeds.bi.tables import Match
-from lineage_graph.feeds.bi.unmatched import option_for
-from lineage_graph.feeds.bi.warehouse import Warehouse
 from lineage_graph.progress import counted, say
 from lineage_graph.redaction import bare_text
 
 _LISTED = 5
+_REMEDIES = {
+    "unmatched": "If it leads to this warehouse, load again with",
+    "by_name": "To confirm it, add",
+    "ambiguous": "To choose, add an option such as",
+}
 _MUCH = 0.25  # of a scope's nodes
 
 
-def report(tool: str, content: Content, outcome: Outcome, warehouse: Warehouse, before: set[str]) -> None:
+def report(tool: str, content: Content, outcome: Outcome, before: set[str]) -> None:
     """`before` are the ids that the scope's last load had."""
     tables = {relation.asset_id for each in outcome.matches for relation in each.relations}
     items = _counts(item for item, _ in outcome.nodes.values())
@@ -25,7 +28,7 @@ def report(tool: str, content: Content, outcome: Outcome, warehouse: Warehouse, 
         f"Loaded {tool} {content.scope}: {items or 'nothing'}, on {counted(len(tables), 'table')}.",
         *_gaps(outcome),
         *_broken(outcome),
-        *_tables(outcome.matches, warehouse),
+        *_tables(outcome),
         *_options(outcome),
         *_closed(content, before - outcome.nodes.keys(), len(before)),
     ]
@@ -61,25 +64,25 @@ def _broken(outcome: Outcome) -> Iterator[str]:
     yield from _some_lines(lines, "column")
 
 
-def _tables(matches: list[Match], warehouse: Warehouse) -> Iterator[str]:
+def _tables(outcome: Outcome) -> Iterator[str]:
     groups: dict[tuple[str, str], list[Match]] = defaultdict(list)
-    for match in matches:
+    for match in outcome.matches:
         groups[match.place.label, match.how].append(match)
     for (label, how), group in groups.items():
         names = list(dict.fromkeys(each.name for each in group))
         tables = f"Connection {label}: {counted(len(names), 'table')}"
-        options = Counter(filter(None, (option_for(each, warehouse) for each in group)))
+        options = Counter(filter(None, map(outcome.tables.option_for, group if how != "named" else ())))
         option = options.most_common(1)[0][0] if options else None
         if how == "unmatched":
             yield f"{tables} matched nothing in the graph: {_some(names)}."
-            if option:
-                yield f"  If that is this warehouse, load again with {option}."
         elif how == "by_name":
-            yield f"{tables} matched by name alone, which is a guess: {_some(names)}. To confirm it: {option}."
+            yield f"{tables} matched by name alone, which is a guess: {_some(names)}."
         elif how == "ambiguous":
-            yield f"{tables} matched several, so a change to any of those may break its charts. To choose: {option}."
+            yield f"{tables} matched several, so a change to any of those may break its charts."
             lines = [f"{each.name}: {_some([one.asset_id for one in each.relations])}." for each in group]
             yield from _some_lines(list(dict.fromkeys(lines)), "table")
+        if option:
+            yield f"  {_REMEDIES[how]} {option}"
 
 
 def _options(outcome: Outcome) -> Iterator[str]:

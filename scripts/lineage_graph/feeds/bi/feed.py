@@ -25,6 +25,7 @@ class Outcome:
     snapshot: Snapshot
     nodes: Mapping[str, tuple[Item, Resolved]]  # by id
     matches: list[Match]
+    tables: Tables
     connections: Connections
 
 
@@ -48,7 +49,7 @@ def resolve_content(
     matches = [each for each in tables.used if any(relation.asset_id in read for relation in each.relations)]
     matches.sort(key=lambda each: (each.place.label, each.name, each.relations[0].asset_id))
     unmatched = {each.relations[0]: each for each in matches if each.how == "unmatched"}
-    found: list[Described] = [table_node(each, tool, warehouse) for each in unmatched.values()]
+    found: list[Described] = [table_node(each, tool, tables.option_for(each)) for each in unmatched.values()]
     own_tables = {node.name.lower() for node, _ in found}
     for node_id, (item, resolved) in nodes.items():
         is_taken = any(each in own_tables or warehouse.named(each) for each in item.name.lower().split(".")[-2:][:1])
@@ -70,4 +71,4 @@ def resolve_content(
             if item.view_count is not None or item.last_used_at
         ],
     )
-    return Outcome(snapshot, nodes, matches, connections)
+    return Outcome(snapshot, nodes, matches, tables, connections)

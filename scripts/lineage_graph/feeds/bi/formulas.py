@@ -11,7 +11,10 @@ from lineage_graph.feeds.bi.relations import Ref
 from lineage_graph.feeds.bi.texts import Texts
 from lineage_graph.feeds.bi.uses import Flow, Flows, Need, Rows, Uses, add_flows, one_of_flows
 from lineage_graph.hashing import content_hash
+from lineage_graph.names import unquote
+from lineage_graph.redaction import bare_text
 from lineage_graph.sql.steps.drafts import Draft
+from lineage_graph.sql.steps.texts import bounded
 
 _ONE_NAME = re.compile(r"""(?:[\w${}.]|"[^"]*"|`[^`]*`|\[[^\]]*\])+""")
 _MAX_BRANCH_DEPTH = 100
@@ -65,7 +68,7 @@ class Formulas:
     def value(self, formula: Formula, name: str | None = None) -> Value:
         """A copy has no step of its own."""
         value = self._union(formula.parts, 0)
-        text = formula.text or (value.sql[0] if value.sql else None)
+        text = formula.text or (value.sql[0] if value.sql and len(formula.parts) == 1 else None)
         kinds = {each.kind for each in value.flows.values()}
         is_named = text is None or (_ONE_NAME.fullmatch(text.strip()) and (kinds == {"copied"} or not value.sql))
         if len(formula.parts) == 1 and is_named and not formula.is_aggregate and (value.steps or value.nodes):
@@ -73,9 +76,13 @@ class Formulas:
             return value
         is_aggregate = formula.is_aggregate or (value.sql is not None and not value.steps and "aggregated" in kinds)
         step_type = "aggregate" if is_aggregate else "expression" if value.steps or value.nodes else "constant"
-        shown = text and self._texts.of_formula(text, value.sql and value.sql[1])
-        if not shown:
-            step_type, shown = "unknown", min(value.uses.gaps, default="the tool does not show its formula")
+        if text:
+            shown = self._texts.of_formula(text, value.sql)
+        elif value.uses.gaps:
+            step_type, shown = "unknown", bare_text(min(value.uses.gaps))
+        else:
+            names = ", ".join(dict.fromkeys(unquote(ref.name) for ref in value.flows))
+            shown = bounded(f"{'aggregated' if is_aggregate else 'computed'} from {names or 'no column'}")
         step = Draft(step_type, None, name, shown, value.steps, value.nodes, counts=is_aggregate and not value.flows)
         flows = add_flows({}, value.flows, "aggregated" if formula.is_aggregate else "transformed")
         return Value(value.uses, flows, [step], [], name, [content_hash([text, *value.logic])])
@@ -98,8 +105,8 @@ class Formulas:
                 value.name, value.nodes = name, [ref.node_id for ref in value.flows]
                 value.logic = list(value.nodes)
             case AllColumns(dataset):
-                value.flows = add_flows({}, self.all_columns(dataset, uses)[0], "transformed")
-                value.flows = {ref: flow._replace(is_star=False) for ref, flow in value.flows.items()}
+                starred, _ = self.all_columns(dataset, uses)
+                value.flows = {ref: Flow("transformed", flow.is_certain) for ref, flow in starred.items()}
                 value.nodes = sorted({ref.asset_id for ref in value.flows})
             case FieldValue(key):
                 return self._known.field(key, uses) or value
@@ -118,7 +125,7 @@ class Formulas:
     def all_columns(self, dataset: str, uses: Uses) -> tuple[Flows, bool]:
         """With whether it may have more."""
         uses.read_rows(rows := self._known.rows(dataset, uses))
-        if unlisted := [each for each in rows if each.is_open or each.behind]:
+        if unlisted := [each for each in rows if each.is_open or (each.behind and not each.columns)]:
             uses.doubt(f"it shows all of {unlisted[0].asset_id}, whose columns are not all known", unlisted)
         flow = Flow("copied", len(rows) == 1, is_star=True)
         return {Ref(each.asset_id, name): flow for each in rows for name in each.columns}, bool(unlisted or not rows)
@@ -133,4 +140,4 @@ class Formulas:
             add_flows(value.flows, output.flows)
         value.nodes, value.sql = [ref.node_id for ref in value.flows], (sql.text, engine)
         value.logic = [sql.text, *value.nodes]
-        value.name = next(iter(value.flows)).name.strip('"') if len(value.flows) == 1 else None
+        value.name = unquote(next(iter(value.flows)).name) if len(value.flows) == 1 else None

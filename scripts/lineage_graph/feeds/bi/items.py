@@ -87,6 +87,7 @@ class Items:
             outputs = [each.outputs[name] for each in branches if name in each.outputs]
             resolved.outputs[name] = _one_of(outputs, gone)
         resolved.is_open = any(each.is_open for each in branches)
+        resolved.behind = tuple(asset_id for each in branches for asset_id in each.behind)
         resolved.steps = combined([tuple(each.steps) for each in branches if each.steps], "one branch of a template")
         return resolved
 

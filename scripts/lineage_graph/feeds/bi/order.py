@@ -1,11 +1,24 @@
 """What each record builds on, so that each is resolved once, after those."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
 from typing import TypeVar
 
-from lineage_graph.feeds.bi.content import OneOf, Part
+from lineage_graph.feeds.bi.content import Item, OneOf, Part
 
 Key = TypeVar("Key", bound=Hashable)
+Record = TypeVar("Record", bound=Item)
+
+
+def by_key(records: Iterable[Record]) -> dict[str, Record]:
+    """Where two that differ have one key, as copies of a file may, the second gets a number and is not lost."""
+    found: dict[str, Record] = {}
+    for record in records:
+        if found.setdefault(record.key, record) != record:
+            key = next(each for number in count(2) if (each := f"{record.key}-{number}") not in found)
+            found[key] = replace(record, key=key)
+    return found
 
 
 def parts_in(parts: Iterable[Part]) -> Iterator[Part]:

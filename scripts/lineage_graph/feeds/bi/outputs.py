@@ -20,4 +20,5 @@ class Resolved:
     outputs: dict[str, Output] = field(default_factory=dict)  # by the last part of each one's id
     result: Flows = field(default_factory=dict)  # of a field or a dashboard, which have no columns
     is_open: bool = False  # it may have more outputs
+    behind: tuple[str, ...] = ()  # see Relation
     steps: list[Step] = field(default_factory=list)

@@ -1,7 +1,7 @@
 """Hand a tool's SQL to the resolver, and turn the analysis into uses of the graph's own nodes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from lineage_graph.feeds.bi.connections import NamePart, Place, as_stored
 from lineage_graph.feeds.bi.outputs import Output, Resolved
@@ -12,14 +12,16 @@ from lineage_graph.feeds.bi.uses import Flow, Need, Rows, Uses, add_flows
 from lineage_graph.feeds.bi.warehouse import split_id
 from lineage_graph.names import id_parts, naming_for, quote, unquote
 from lineage_graph.records import Edge, Step
+from lineage_graph.redaction import without_literals
 from lineage_graph.sql.query.relation import CATALOGUED, UNKNOWN
-from lineage_graph.sql.steps.stored import StepInputs, with_inputs
+from lineage_graph.sql.steps.stored import with_inputs
 from lineage_graph.sql.units import Analysis, Input, ParseUnit, Schema, SchemaColumn
 
-_SELF = "__query"
+_SELF, _VALUE = "__query", "__value"
 _PART = re.compile(r'"((?:[^"\n]|"")+)"|`([^`\n]+)`|\[([^\]\n]+)\]|([\w$]+)')
 _DOTTED = re.compile(rf"(?:{_PART.pattern})(?:\.(?:{_PART.pattern}))*")
 _READ_FROM = re.compile(rf"\b(?:from|join)\s+(?!(?:lateral|select)\b)((?>{_DOTTED.pattern}))(?!\s*\()", re.IGNORECASE)
+_OTHER_FROM = re.compile(r"\b(?:distinct\s+|(?:extract|substring|trim)\s*\([^()]{0,200}?)from\b", re.IGNORECASE)
 _CTE = re.compile(r"\b(\w+)\W?\s+as\s*\(", re.IGNORECASE)
 _BACKTICKED = ("bigquery", "databricks", "spark")
 
@@ -32,7 +34,7 @@ def as_query(expression: str, aliases: Sequence[str], dialect: str) -> tuple[str
         for name, alias in zip(names, aliases, strict=True)
     )
     value = re.sub(r"(?i)^\s*distinct\b", "", expression).rstrip().rstrip(";")
-    return f"select ({value}\n) as __value" + (f" from {sources}" if sources else ""), names
+    return f"select ({value}\n) as {_VALUE}" + (f" from {sources}" if sources else ""), names
 
 
 def _quoted_alias(alias: str, expression: str, dialect: str) -> str:
@@ -81,6 +83,11 @@ class Query:
             self._guess_tables(found.uses, str(summary.reason))
             return found
         accounted_for = {edge.from_asset_id: edge.detail for edge in analysis.edges if edge.edge_type == "reads"}
+        passes = summary.schema.passes
+        if self._columns and len(passes) == 1 and (summary.reason or "").startswith("`*` reads"):
+            # The tool lists what `*` gives, so all that can be read through it is known.
+            found.is_open, found.behind = False, tuple(each.asset_id for each in self._rows(passes[0]))
+            accounted_for[passes[0]] = "known"
         for edge in analysis.edges:
             if edge.edge_type == "depends_on" and accounted_for.get(edge.from_asset_id) != "unused":
                 found.uses.read_rows(rows := self._rows(edge.from_asset_id))
@@ -91,7 +98,7 @@ class Query:
         if summary.reason and not found.uses.assets:
             found.uses.blind_spots.add(self._worded(summary.reason))
         steps = (each._replace(expression=texts.of_query(each.expression, engine)) for each in analysis.steps)
-        found.steps = with_inputs(steps, self._with_own_ids(analysis))
+        found.steps = self._with_own_ids(steps, analysis.edges)
         return found
 
     def _add_edge(self, edge: Edge, found: Resolved) -> None:
@@ -125,40 +132,40 @@ class Query:
 
     def _guess_tables(self, uses: Uses, reason: str) -> None:
         """Each known table that the text names anywhere, and whatever follows FROM and JOIN."""
-        ctes = {name.lower() for name in _CTE.findall(self._sql)} | {each.lower() for each in self.datasets}
-        names = [self._split(each[1]) for each in _READ_FROM.finditer(self._sql) if each[1].lower() not in ctes]
-        names = [each for each in names if len(each) != 2 or each[0][0].lower() not in ctes]
-        names += (each for each in self._names.values() if self._tables.match(self._place, each).how != "unmatched")
-        for rows in (*self.datasets.values(), *(self._tables.use(self._place, each) for each in names)):
+        for rows in self.datasets.values():
             uses.doubt(reason, rows)
+        code = _OTHER_FROM.sub(" ", without_literals(self._sql))
+        if self.datasets and len(re.findall(r"(?i)\b(?:select|from|join)\b", self._sql)) <= 2 and _VALUE in self._sql:
+            return  # an expression with no subquery
+        own = {name.lower() for name in (*_CTE.findall(code), *self.datasets)}
+        names = [self._split(each[1]) for each in _READ_FROM.finditer(code)]
+        names = [each for each in names if len(each) > 2 or each[0][0].lower() not in own]
+        names += (each for each in self._names.values() if self._tables.match(self._place, each).how != "unmatched")
+        for name in names:
+            uses.doubt(reason, self._tables.use(self._place, name))
         uses.blind_spots.add(reason)
 
-    def _with_own_ids(self, analysis: Analysis) -> "_Renaming":
-        renaming = _Renaming()
-        for edge in analysis.edges:
+    def _with_own_ids(self, steps: Iterable[Step], edges: Iterable[Edge]) -> list[Step]:
+        own: dict[str, list[str]] = {}
+        for edge in edges:
             if edge.from_node_id == edge.from_asset_id:
-                renaming[edge.from_node_id] = [each.asset_id for each in self._rows(edge.from_asset_id)]
-            elif edge.from_node_id not in renaming:
-                renaming[edge.from_node_id] = [each.node_id for each in self._columns_of(edge, Uses())]
-        return renaming
+                own[edge.from_node_id] = [each.asset_id for each in self._rows(edge.from_asset_id)]
+            elif edge.from_node_id not in own:
+                own[edge.from_node_id] = [each.node_id for each in self._columns_of(edge, Uses())]
+        return with_inputs(
+            steps, lambda _, read: read._replace(nodes=[n for each in read.nodes for n in own.get(each, ())])
+        )
 
     def _worded(self, reason: str) -> str:
         return re.sub(r"__input_\d+", "its dataset", reason)
 
     def _split(self, dotted: str) -> list[NamePart]:
-        return list(self._parts(dotted))
-
-    def _parts(self, dotted: str) -> Iterator[NamePart]:
+        name: list[NamePart] = []
         for quoted, backticked, bracketed, bare in _PART.findall(dotted):
-            if backticked and self._naming.engine == "bigquery":
-                yield from ((each, True) for each in backticked.split(".") if each or backticked == ".")
-            else:
-                yield bare or quoted.replace('""', '"') or backticked or bracketed, not bare
-
-
-class _Renaming(dict[str, list[str]]):
-    def __call__(self, _: Step, inputs: StepInputs) -> StepInputs:
-        return inputs._replace(nodes=[own for given in inputs.nodes for own in self.get(given, ())])
+            text = bare or quoted.replace('""', '"') or backticked or bracketed
+            is_path = backticked and self._naming.engine == "bigquery"
+            name += [(each, not bare) for each in (text.split(".") if is_path else [text])]
+        return name
 
 
 def _schema(rows: Rows) -> Schema:

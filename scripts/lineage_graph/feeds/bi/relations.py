@@ -23,7 +23,7 @@ class Relation:
         self.is_open = is_open  # it may have columns that are not listed
         self.is_table = False
         self.is_vouched_for = False  # the warehouse lists all its columns, so any other name is a mistake
-        self.behind: tuple[str, ...] = ()  # of a dataset that only joins or filters: the assets that have the columns
+        self.behind: tuple[str, ...] = ()  # assets whose columns it offers, or may offer, beyond those listed
         self._by_key: dict[str, str] = {}
         self._in_any_case: dict[str, str] = {}
         for part in columns:

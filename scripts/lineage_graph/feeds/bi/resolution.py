@@ -10,7 +10,7 @@ from lineage_graph.feeds.bi.content import Chart, Connection, Content, Dataset, 
 from lineage_graph.feeds.bi.formulas import Value
 from lineage_graph.feeds.bi.ids import Ids
 from lineage_graph.feeds.bi.items import Items
-from lineage_graph.feeds.bi.order import parts_in, without_cycles
+from lineage_graph.feeds.bi.order import by_key, parts_in, without_cycles
 from lineage_graph.feeds.bi.outputs import Resolved
 from lineage_graph.feeds.bi.queries import Query, as_query
 from lineage_graph.feeds.bi.reads import OUTPUT_NAMING
@@ -39,9 +39,9 @@ class Resolution:
     ) -> None:
         """`kept` are the ids of nodes that stay from an earlier load, to which a record may still refer."""
         self._ids, self._connections, self._tables, self._texts, self._kept = ids, connections, tables, texts, kept
-        self._datasets = {each.key: each for each in (*content.datasets, *content.charts)}
-        self._fields = {each.key: each for each in content.fields}
-        self._dashboards = {each.key: each for each in content.dashboards}
+        self._datasets = by_key([*content.datasets, *content.charts])
+        self._fields = by_key(content.fields)
+        self._dashboards = by_key(content.dashboards)
         self._items = Items(self, texts)
         self._first_alike: dict[str, str] = {}  # datasets on the same tables share the analysis of an expression
         self._connection: dict[str, Connection | None] = {}
@@ -183,9 +183,8 @@ class Resolution:
     def _finish_dataset(self, dataset: Dataset) -> None:
         node_id, resolved = self._ids.of(dataset), self._items.dataset(dataset)
         relation = Relation(node_id, OUTPUT_NAMING, resolved.outputs, resolved.is_open)
-        if not resolved.outputs and not dataset.queries:
-            inputs = resolved.uses.assets
-            relation.behind = tuple(dict.fromkeys(each for one in inputs for each in (one, *self.behind(one))))
+        offered = resolved.behind if resolved.outputs or dataset.queries else resolved.uses.assets  # it only joins
+        relation.behind = tuple(dict.fromkeys(each for one in offered for each in (one, *self.behind(one))))
         self._relations[dataset.key], self._by_id[node_id] = relation, (relation, dataset.name)
         parts = parts_in(part for read in dataset.reads for part in read.formula.parts)
         named = (part.dataset for part in parts if isinstance(part, records.Column | records.AllColumns))

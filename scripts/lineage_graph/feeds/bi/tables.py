@@ -1,16 +1,20 @@
 """Which node of the graph a tool means by a table's name."""
 
 import re
+import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from lineage_graph.feeds.bi.connections import NamePart, Place, as_stored
+from lineage_graph.errors import BadRequestError
+from lineage_graph.feeds.bi.connections import NamePart, Place, as_stored, parse_connections
 from lineage_graph.feeds.bi.relations import Relation
 from lineage_graph.feeds.bi.warehouse import KnownTable, Warehouse
 from lineage_graph.names import naming_for, unquote
 from lineage_graph.redaction import without_secrets
 
+_TRIED_NAMESAKES = 10
 _SAME_ENGINE = {"spark": "databricks"}
 _DEFAULT_SCHEMAS = {"duckdb": "main", "sqlserver": "dbo", "fabric": "dbo"} | dict.fromkeys(
     ("postgres", "redshift", "snowflake"), "public"
@@ -19,9 +23,13 @@ _DEFAULT_SCHEMAS = {"duckdb": "main", "sqlserver": "dbo", "fabric": "dbo"} | dic
 
 class Match(NamedTuple):
     place: Place
-    name: str  # as the tool has it
+    written: tuple[NamePart, ...]
     how: str  # named: in full. by_name: only one table ends so. ambiguous: several do. unmatched: none does
     relations: tuple[Relation, ...]
+
+    @property
+    def name(self) -> str:
+        return ".".join(text for text, _ in self.written)
 
 
 class _Name(NamedTuple):
@@ -47,7 +55,9 @@ class Tables:
     def match(self, place: Place, name: Sequence[NamePart]) -> Match:
         key = place, tuple(name)
         if key not in self._matches:
-            self._matches[key] = self._match(place, without_secrets(name)[-3:])
+            self._matches[key] = self._match(
+                place, [each for each in without_secrets(name) if each[0]][-3:] or [("?", True)]
+            )
         return self._matches[key]
 
     def describe(self, place: Place, name: Sequence[NamePart], columns: Iterable[str]) -> None:
@@ -60,24 +70,52 @@ class Tables:
             relation.is_open = False
             self._described[name[-1][0].lower()].add(relation)
 
+    def option_for(self, match: Match) -> str | None:
+        """A `--connection` under which the name would mean one table of the graph, if there is such an option."""
+        namesakes = self.warehouse.named(match.written[-1][0])
+        found = {each.asset_id for each in match.relations}
+        for length in 1, 2:
+            for table in sorted(namesakes, key=lambda each: each.node_id not in found)[:_TRIED_NAMESAKES]:
+                place = (f"{table.namespace}/" if table.namespace else "") + ".".join(table.parts[:-1][:length])
+                option = f"{match.place.label}={place}"
+                with suppress(BadRequestError):
+                    (mapped,) = parse_connections([option]).values()
+                    if self.match(match.place._replace(mapped=mapped), match.written).how == "named":
+                        return f"--connection {shlex.quote(option)}"
+        return None
+
     def has_name(self, name: str) -> bool:
         return bool(self.warehouse.named(name)) or name.lower() in self._described
 
     def _match(self, place: Place, written: list[NamePart]) -> Match:
-        name, shown = _completed(place, written), ".".join(text for text, _ in written)
+        name = self._completed(place, written)
         candidates = [each for each in self.warehouse.named(name.table[0]) if _may_hold(place, each)]
         found = [each for each in candidates if _is_named(each, name, written)]
         if not found and len(written) == 2 and place.dialect == "duckdb":  # database.table
             found = [each for each in candidates if _is_named(each, _Name(written[0], ("main", False), name.table), [])]
         if len(found) > 1 and name.database and not name.schema:  # as the engine's own search path has it
-            found = [each for each in found if each.parts[-2:-1] == [_DEFAULT_SCHEMAS.get(each.engine)]] or found
+            found = list(filter(_is_in_default_schema, found)) or found
         if found:
-            is_whole = name.database and (name.schema or found[0].parts[-2] == _DEFAULT_SCHEMAS.get(found[0].engine))
+            is_whole = name.database and (name.schema or len(found[0].parts) == 2 or _is_in_default_schema(found[0]))
             how = "ambiguous" if found[1:] else "named" if is_whole else "by_name"
-            return Match(place, shown, how, tuple(map(self._relation, found)))
+            return Match(place, tuple(written), how, tuple(map(self._relation, found)))
         node_id = self._own_id(place, name)
         how = "named" if node_id in self.warehouse.observed else "unmatched"
-        return Match(place, shown, how, (self._relation(KnownTable(node_id, place.dialect)),))
+        return Match(place, tuple(written), how, (self._relation(KnownTable(node_id, place.dialect)),))
+
+    def _completed(self, place: Place, written: list[NamePart]) -> _Name:
+        """An option stands in for the connection's own database, and for what the name or the graph lacks."""
+        database = written[-3] if len(written) > 2 else place.database
+        schema = written[-2] if len(written) > 1 else place.schema
+        if mapped := place.mapped:
+            schemas = self.warehouse.schemas_in(mapped.namespace, mapped.database[0])
+            is_other = len(written) > 2 and not _is_alike(database, place.database)
+            if is_other and (schemas is None or self.warehouse.schemas_in(mapped.namespace, written[-3][0])):
+                return _Name(database, schema, written[-1])
+            database = mapped.database
+            if mapped.schema and (not schema or (schemas and schema[0].lower() not in schemas)):
+                schema = mapped.schema
+        return _Name(database, schema, written[-1])
 
     def _relation(self, table: KnownTable) -> Relation:
         naming = naming_for(table.engine)
@@ -103,16 +141,8 @@ class Tables:
         return written
 
 
-def _completed(place: Place, written: list[NamePart]) -> _Name:
-    """An option stands in for the connection's own database and schema, but not for another that a name spells out."""
-    database = written[-3] if len(written) > 2 else place.database
-    schema = written[-2] if len(written) > 1 else place.schema
-    if mapped := place.mapped:
-        if len(written) < 3 or _is_alike(database, place.database):
-            database = mapped.database
-        if mapped.schema and (len(written) < 2 or _is_alike(schema, place.schema)):
-            schema = mapped.schema
-    return _Name(database, schema, written[-1])
+def _is_in_default_schema(table: KnownTable) -> bool:
+    return table.parts[-2:-1] == [_DEFAULT_SCHEMAS.get(table.engine)]
 
 
 def _may_hold(place: Place, table: KnownTable) -> bool:

@@ -5,8 +5,12 @@ import re
 from lineage_graph.redaction import bare_text, masked_expression
 from lineage_graph.sql.query.definitions import MAX_EXPRESSION_LENGTH
 from lineage_graph.sql.query.dialects import dialect_for
+from lineage_graph.sql.steps.texts import bounded
 
-_PIECE = r"""(?P<name>\[[^\]\n'"]*\])|(?P<text>'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?)|/\*.*?(?:\*/|$)|"""
+_PIECE = (
+    r"""(?P<name>\[(?:[^\]\n'"]|(?<=\w)['"]){0,200}\])"""  # as in [Buyer's name]
+    r"""|(?P<text>'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?)|/\*.*?(?:\*/|$)|"""
+)
 _IN_SQL = re.compile(_PIECE + r"--[^\n]*", re.DOTALL)
 _IN_FORMULA = re.compile(_PIECE + r"(?:--\s|//)[^\n]*", re.DOTALL)
 _MAY_LOG_IN = re.compile(r"://|jdbc:|(?:password|pwd|secret|token|key)=", re.IGNORECASE)
@@ -21,15 +25,12 @@ class Texts:
         dialect = dialect_for(engine)
         return masked_expression(sql, dialect.name) if sql and dialect and self._masks else sql
 
-    def of_formula(self, text: str, engine: str | None) -> str:
-        """`engine` is None for the tool's own language. There, and in a template, double quotes hold a text too."""
-        text = text[: 4 * MAX_EXPRESSION_LENGTH]
-        if engine and self._masks and not re.search(r"\{[{%]", text):
-            text = self.of_query(text, engine) or ""
-        else:
-            text = (_IN_SQL if engine else _IN_FORMULA).sub(self._piece, text)
-        text = " ".join(text.split())
-        return text if len(text) < MAX_EXPRESSION_LENGTH else text[: MAX_EXPRESSION_LENGTH - 1] + "…"
+    def of_formula(self, text: str, sql: tuple[str, str] | None) -> str:
+        """`sql` is the SQL in it, with its engine. In a tool's own language, double quotes may hold a text too."""
+        is_sql, text = sql and sql[0].strip() == text.strip(), text[: 4 * MAX_EXPRESSION_LENGTH]
+        if not (is_sql and self._masks):
+            text = (_IN_SQL if sql else _IN_FORMULA).sub(self._piece, text)
+        return bounded(" ".join((self.of_query(text, sql[1]) or "" if sql else text).split()))
 
     def _piece(self, found: re.Match[str]) -> str:
         if not found["text"]:

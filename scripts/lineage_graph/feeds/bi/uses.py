@@ -72,7 +72,8 @@ class Uses:
             if is_certain or ref not in other.missing:
                 self.require(ref, need if is_certain else Need(False))
         for key, is_sure in other.rows.items():
-            self.rows[key] = self.rows.get(key, False) or (is_sure and is_certain)
+            if is_certain or key[0] not in other.missing:
+                self.rows[key] = self.rows.get(key, False) or (is_sure and is_certain)
         self.missing |= other.missing if is_certain else set()
         self.opaque |= other.opaque
         self.gaps |= other.gaps
@@ -120,6 +121,9 @@ class Uses:
     def columns(self, rows: Rows, name: str, is_exact: bool, is_needed: bool = True) -> dict[Ref, bool]:
         """The columns that a name may mean, each with whether it surely does. Notes one that does not exist."""
         found: dict[Ref, bool] = {}
+        if not name:
+            self.doubt("it reads a column that has no name", rows)
+            return found
         for relation in rows:
             if listed := relation.find(name, is_exact):
                 found[Ref(relation.asset_id, listed[0])] = listed[1] and len(rows) == 1

@@ -38,9 +38,18 @@ class Warehouse:
         self._by_name: dict[str, list[KnownTable]] = defaultdict(list)
         for table in self.tables:
             self._by_name[unquote(table.parts[-1]).lower()].append(table)
-        self.own_engines = {each.engine for each in self.tables if each.namespace is None}
-        engines = self.own_engines or {each.engine for each in self.tables}
+        self._schemas: dict[tuple[str | None, str], set[str]] = defaultdict(set)
+        for namespace, parts in (split_id(each.node_id) for each in self.tables):
+            self._schemas[namespace, unquote(parts[0]).lower()].update(unquote(each).lower() for each in parts[1:-1])
+        own = {each.engine for each in self.tables if each.namespace is None}
+        # A DuckDB file may only hold the graph, and then tells nothing of the warehouse.
+        self.own_engines = own or ({engine} if engine != "duckdb" or observed else set())
+        engines = own or {each.engine for each in self.tables}
         self.engine = engine if engine in engines else min(engines, default=engine)
+
+    def schemas_in(self, namespace: str | None, database: str) -> set[str] | None:
+        """In lower case. None if the graph has no table of that database."""
+        return self._schemas.get((namespace, database.lower()))
 
     def named(self, name: str) -> list[KnownTable]:
         """In any letter case, schema and database."""
