@@ -91,8 +91,9 @@ def checked_address(address: str) -> str:
     return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/')}"
 
 
-def credential(name: str) -> str | None:
-    value = os.environ.get(name, "").strip()
+def credential(name: str, *, is_trimmed: bool = True) -> str | None:
+    """A password may begin or end with a space."""
+    value = os.environ.get(name, "").strip(None if is_trimmed else "\r\n")
     if not value.isprintable():
         raise LineageError(f"{name} holds a line break or another control character.")
     return value or None
