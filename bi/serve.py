@@ -19,6 +19,7 @@ from bundle import write_bundle
 USER = "admin"
 _HOST = "127.0.0.1"
 _START_SECONDS = 300
+_CONFIG = Path(__file__).resolve().with_name("superset_config.py")
 
 
 class ServeError(Exception):
@@ -27,32 +28,46 @@ class ServeError(Exception):
 
 @dataclass(frozen=True)
 class Server:
-    url: str
+    origin: str
     password: str
     process: subprocess.Popen[bytes]
+
+    @property
+    def url(self) -> str:
+        return f"{self.origin}/superset/dashboard/lineage/"
 
 
 @contextmanager
 def serve(graph: Path, port: int = 0) -> Iterator[Server]:
-    """Port 0 takes any free one. Superset's own files last only as long as the server."""
     if not graph.is_file():
         raise ServeError(f"There is no graph at {graph}. Build it with `lineage demo`.")
+    uri = f"duckdb:///{graph.resolve()}?access_mode=read_only&enable_external_access=false"
+    with tempfile.TemporaryDirectory(prefix="lineage_bi_") as folder:
+        bundle = Path(folder, "dashboard.zip")
+        write_bundle(bundle, uri=uri, schema="main_lineage", column="fct_orders.net_revenue", asset="fct_orders")
+        with throwaway_superset(port, bundle) as server:
+            yield server
+
+
+@contextmanager
+def throwaway_superset(port: int = 0, bundle: Path | None = None, config: Path = _CONFIG) -> Iterator[Server]:
+    """Port 0 takes any free one. Superset's own files last only as long as the server."""
     password = secrets.token_urlsafe(12)
     with _listen(port) as listener, tempfile.TemporaryDirectory(prefix="lineage_bi_") as folder:
         home = Path(folder)
         env = os.environ | {
             "SUPERSET_HOME": folder,
-            "SUPERSET_CONFIG_PATH": str(Path(__file__).resolve().with_name("superset_config.py")),
+            "SUPERSET_CONFIG_PATH": str(config),
             "SUPERSET_SECRET_KEY": secrets.token_urlsafe(42),
             "SCARF_ANALYTICS": "false",
         }
-        _set_up(home, env, graph, password)
+        _set_up(env, bundle, password)
         origin = f"http://{_HOST}:{listener.getsockname()[1]}"
         with _start(home, env, listener) as process:
             try:
                 listener.close()  # so that a server that dies refuses the request below
                 _wait_for(origin, home)
-                yield Server(f"{origin}/superset/dashboard/lineage/", password, process)
+                yield Server(origin, password, process)
             finally:
                 process.send_signal(signal.SIGINT)  # SIGTERM would wait for the browser's open connections
 
@@ -64,7 +79,7 @@ def _listen(port: int) -> socket.socket:
         raise ServeError(f"Cannot listen on port {port}: {error}. Choose another with BI_PORT.") from error
 
 
-def _set_up(home: Path, env: dict[str, str], graph: Path, password: str) -> None:
+def _set_up(env: dict[str, str], bundle: Path | None, password: str) -> None:
     def superset(*args: str, typed: str = "") -> None:
         command = [str(Path(sys.executable).with_name("superset")), *args]
         # In a session of its own, it takes the password from stdin and not from the terminal.
@@ -72,14 +87,12 @@ def _set_up(home: Path, env: dict[str, str], graph: Path, password: str) -> None
         if done.returncode:
             raise ServeError(f"`superset {args[0]}` failed:\n{done.stdout}{done.stderr}")
 
-    bundle = home / "dashboard.zip"
-    uri = f"duckdb:///{graph.resolve()}?access_mode=read_only&enable_external_access=false"
-    write_bundle(bundle, uri=uri, schema="main_lineage", column="fct_orders.net_revenue", asset="fct_orders")
     superset("db", "upgrade")
     superset("init")
     person = ["--username", USER, "--firstname", "Demo", "--lastname", "User", "--email", "demo@example.com"]
     superset("fab", "create-admin", *person, typed=f"{password}\n{password}\n")
-    superset("import-dashboards", "--path", str(bundle), "--username", USER)
+    if bundle:
+        superset("import-dashboards", "--path", str(bundle), "--username", USER)
 
 
 def _start(home: Path, env: dict[str, str], listener: socket.socket) -> subprocess.Popen[bytes]:
