@@ -196,3 +196,12 @@ def test_a_missing_package_names_the_extra(monkeypatch):
     monkeypatch.setattr(readers, "import_module", lambda _: __import__("lkml"))
     with pytest.raises(LineageError, match=r"needs the package lkml.*dbt-lineage-graph\[looker\]"):
         readers.read_tool("looker", Source("."))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['select "a"::varchar from s.t', "select a from `p.s.t`", "select [a] from [s].[t]", "select a:b.c as a from s.t"],
+)
+def test_with_no_warehouse_the_sql_hints_at_its_dialect(text):
+    found = resolved(content(query("q", text, connection=Connection("untold")), chart("c", "q.a")))
+    assert (found["c"].breaks_on, found.gaps) == ({"t.a"}, {})

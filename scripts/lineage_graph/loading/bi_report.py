@@ -51,6 +51,8 @@ def _gaps(outcome: Outcome) -> Iterator[str]:
         yield f"Not fully resolved: {_counts(doubted)}. lineage_coverage lists them."
     commonest = sorted(by_reason.items(), key=lambda pair: -len(pair[1]))
     yield from _some_lines([f"{_some(names, 2)}: {reason}." for reason, names in commonest], "reason")
+    if (assumed := outcome.connections.assumed_dialects) and any("does not parse" in each for each in by_reason):
+        yield f"  Where the tool tells no engine, SQL was read as {' or '.join(assumed)}. --dialect changes that."
 
 
 def _broken(outcome: Outcome) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Where a tool's connection leads, by what the tool tells and what the user adds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from lineage_graph.errors import BadRequestError
@@ -22,6 +22,7 @@ _NEAREST_DIALECTS = {
     "presto": "trino",
     "synapse": "sqlserver",
 }
+_SIGNS = {"bigquery": r"`", "sqlserver": r"\]\.\[", "snowflake": r"\b(?:iff|flatten)\s*\(|[a-z]:[a-z]"}
 
 
 class Mapped(NamedTuple):
@@ -59,14 +60,27 @@ def parse_connections(options: Sequence[str]) -> dict[str, Mapped]:
 
 
 class Connections:
-    def __init__(self, warehouse: Warehouse, mapped: dict[str, Mapped], dialect: str | None = None) -> None:
+    def __init__(
+        self,
+        warehouse: Warehouse,
+        mapped: Mapping[str, Mapped],
+        dialect: str | None = None,
+        queries: Iterable[str] = (),
+    ) -> None:
+        """Where nothing else tells the dialect, `queries` hint at it."""
         self._warehouse, self._mapped, self._dialect = warehouse, mapped, dialect
+        self._usual_engine = warehouse.engine or _likeliest_dialect(queries)
         self._places: dict[Connection, Place] = {}
 
     @property
     def labels(self) -> list[str]:
         """Of those that were asked for."""
         return sorted({each.label for each in self._places.values()})
+
+    @property
+    def assumed_dialects(self) -> list[str]:
+        """Those that neither the tool nor the user told."""
+        return sorted({each.dialect for each in self._places.values() if not each.engine and not self._dialect})
 
     def unused_options(self) -> list[str]:
         used = {label.lower() for label in self.labels}
@@ -100,7 +114,13 @@ class Connections:
             namespace, database = table.namespace, unquote(table.parts[0]).lower()
             if mapped and (namespace, database) == (mapped.namespace, mapped.database[0].lower()):
                 return table.engine
-        return self._warehouse.engine
+        return self._usual_engine
+
+
+def _likeliest_dialect(queries: Iterable[str]) -> str:
+    """Redshift's is the most forgiving: it has Postgres's syntax, and ignores letter case."""
+    code = re.sub(r"'[^']*'|--.*", "", "\n".join(queries))
+    return next((dialect for dialect, sign in _SIGNS.items() if re.search(sign, code, re.IGNORECASE)), "redshift")
 
 
 def as_stored(name: str | None, engine: str) -> NamePart | None:

@@ -40,7 +40,12 @@ def resolve_content(
     kept: Collection[str] = (),
 ) -> Outcome:
     """`masked_mark` is given where literals are masked. `kept` are the ids that stay from an earlier load."""
-    ids, tables, connections = Ids(tool), Tables(tool, warehouse), Connections(warehouse, dict(mapped or {}), dialect)
+    queries = (sql for each in (*content.datasets, *content.charts) for sql in each.queries)
+    ids, tables, connections = (
+        Ids(tool),
+        Tables(tool, warehouse),
+        Connections(warehouse, mapped or {}, dialect, queries),
+    )
     resolution = Resolution(content, ids, connections, tables, Texts(bool(masked_mark)), kept)
     resolution.run(workers)
     nodes = dict(sorted(resolution.nodes.items()))

@@ -44,8 +44,8 @@ class Warehouse:
         own = {each.engine for each in self.tables if each.namespace is None}
         # A DuckDB file may only hold the graph, and then tells nothing of the warehouse.
         self.own_engines = own or ({engine} if engine != "duckdb" or observed else set())
-        engines = own or {each.engine for each in self.tables}
-        self.engine = engine if engine in engines else min(engines, default=engine)
+        engines = own or {each.engine for each in self.tables} or self.own_engines
+        self.engine = engine if engine in engines else min(engines, default=None)
 
     def schemas_in(self, namespace: str | None, database: str) -> set[str] | None:
         """In lower case. None if the graph has no table of that database."""
