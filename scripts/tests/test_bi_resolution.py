@@ -48,8 +48,13 @@ SHAPES = [
     (chart("no_parse", sql("sum(a", "t")), "", "t.*"),
     (chart("no_alias", sql("other.b", "t")), "", "t.*"),
     (chart("no_query", queries=["selec a, extract(day from b) from t ( 'from x'"], connection=WAREHOUSE), "", "t.*"),
+    (chart("no_alias_of_open", sql("s.open.x", "open")), "", "open.*"),
+    (chart("struct", sql('open."x".y', "open")), "open.x", ""),
+    (chart("half_emoji", read("shown", "t.a", name="a\ud83d\0")), "t.a", ""),
+    (chart("on_half_emoji", sql("a + 1", "half_emoji")), "t.a", ""),
     (chart("open_star", AllColumns("open")), "", "open.*"),
     (chart("listed_star", "listed.x"), "open.x", ""),
+    (chart("listed_union", "stacked.x"), "open.x t.a t.b", "open.*"),
     (chart("past_the_list", "listed.z"), "", "open.* open.x open.y"),
     (chart("mysql", queries=["select `a` from t"], connection=Connection("app", "mysql", "db")), "t.a", ""),
 ]
@@ -67,6 +72,8 @@ def found():
         query("wide", "select * from t"),
         query("templated", "select a from t", "select a from t where b = 1"),
         query("listed", "select * from open", columns=["x", "y"]),
+        query("stacked", "select * from open union all select a, b from t", columns=["x", "y"]),
+        Dataset(key="sourceless", name="sourceless"),
         field("inner", sql("t.a * 2", "t")),
         field("outer", FieldValue("inner"), "t.b", text="${inner} + b"),
         field("vague", Unknown("odd"), datasets=["t"]),
@@ -86,7 +93,7 @@ def found():
 def test_a_chart_needs(found, shape, breaks, doubts):
     needs = found[shape.key]
     assert (needs.breaks_on, needs.may_break_on) == (set(breaks.split()), set(doubts.split()))
-    assert bool(needs.gaps) == ("*" in doubts)
+    assert bool(needs.gaps) == ("*" in doubts and shape.key != "listed_union")  # there the gap is the dataset's
     assert not needs.missing
 
 
@@ -96,7 +103,7 @@ def test_a_dashboard_needs_what_its_charts_and_its_filters_need(found):
 
 def test_only_a_gap_with_no_known_table_is_unread(found):
     failed = {each.node_id.split(".")[-1] for each in found.outcome.snapshot.lineages if each.unique_id.endswith(")")}
-    assert failed - {"egg", "hen"} == {"board", "circle", "elsewhere", "no_query"}
+    assert failed - {"egg", "hen"} == {"board", "circle", "elsewhere", "no_query", "sourceless"}
 
 
 def test_a_table_of_another_engine_is_another_table(found):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lineage_graph.errors import BadRequestError
 from lineage_graph.feeds.bi.content import Connection
+from lineage_graph.feeds.bi.texts import on_one_line
 from lineage_graph.feeds.bi.warehouse import Warehouse
 from lineage_graph.names import checked_namespace, split_name, unquote
 from lineage_graph.redaction import bare_text
@@ -93,7 +94,7 @@ class Connections:
         return self._places[connection]
 
     def _place(self, connection: Connection) -> Place:
-        label = " ".join(bare_text(connection.name).split()) or NO_CONNECTION.name
+        label = on_one_line(bare_text(connection.name)) or NO_CONNECTION.name
         in_any_case = (each for name, each in self._mapped.items() if name.lower() == label.lower())
         mapped, engine = self._mapped.get(label) or next(in_any_case, None), connection.engine
         dialect = self._dialect_of(engine, mapped)

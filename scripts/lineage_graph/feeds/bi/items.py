@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from lineage_graph.feeds.bi.content import Dashboard, Dataset, Field, Item
+from lineage_graph.feeds.bi.content import Chart, Dashboard, Dataset, Field, Item
 from lineage_graph.feeds.bi.formulas import Formulas, Known, Value
 from lineage_graph.feeds.bi.outputs import Output, Resolved
 from lineage_graph.feeds.bi.reads import MAX_STEPS, Reads
@@ -40,6 +40,8 @@ class Items:
         uses.read_rows(self._known.own_tables(dataset) if dataset.tables else ())
         for read in dataset.reads:
             reads.add(read)
+        if not (uses.assets or dataset.queries or dataset.reads or dataset.gaps or isinstance(dataset, Chart)):
+            uses.blind_spots = uses.blind_spots or {"the tool does not say where its rows come from"}
         self._settle(dataset, uses)
         resolved.is_open |= bool(dataset.gaps or uses.blind_spots)
         resolved.steps = appended(resolved.steps, reads.steps(self._names(uses)))

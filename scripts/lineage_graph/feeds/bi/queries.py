@@ -22,6 +22,11 @@ _PART = re.compile(r'"((?:[^"\n]|"")+)"|`([^`\n]+)`|\[([^\]\n]+)\]|([\w$]+)')
 _DOTTED = re.compile(rf"(?:{_PART.pattern})(?:\.(?:{_PART.pattern}))*")
 _READ_FROM = re.compile(rf"\b(?:from|join)\s+(?!(?:lateral|select)\b)((?>{_DOTTED.pattern}))(?!\s*\()", re.IGNORECASE)
 _OTHER_FROM = re.compile(r"\b(?:distinct\s+|(?:extract|substring|trim)\s*\([^()]{0,200}?)from\b", re.IGNORECASE)
+# Where the columns behind a `*` may matter although nothing names them.
+_USES_STAR = re.compile(
+    r"\bselect\b.*\bselect\b|\b(?:natural|distinct|(?:un)?pivot|columns|by\s+all|by\b.*\d)",
+    re.IGNORECASE | re.DOTALL,
+)
 _CTE = re.compile(r"\b(\w+)\W?\s+as\s*\(", re.IGNORECASE)
 _BACKTICKED = ("bigquery", "databricks", "spark")
 
@@ -54,7 +59,7 @@ class Query:
     ) -> None:
         """`columns` are those that the tool knows it to give."""
         self._sql, self._place, self._tables, self._columns = sql, place, tables, columns
-        self._naming = naming_for(place.dialect)
+        self._naming, self._is_expression = naming_for(place.dialect), f") as {_VALUE}" in sql
         self.datasets = {self._naming.part(name, False): rows for name, rows in datasets.items()}
         self._names: dict[str, list[NamePart]] = {}  # as the SQL writes them, by the id that the resolver is given
 
@@ -84,7 +89,8 @@ class Query:
             return found
         accounted_for = {edge.from_asset_id: edge.detail for edge in analysis.edges if edge.edge_type == "reads"}
         passes = summary.schema.passes
-        if self._columns and len(passes) == 1 and (summary.reason or "").startswith("`*` reads"):
+        is_only_open = len(passes) == 1 and (summary.reason or "").startswith("`*` reads")
+        if self._columns and is_only_open and not _USES_STAR.search(self._sql):
             # The tool lists what `*` gives, so all that can be read through it is known.
             found.is_open, found.behind = False, tuple(each.asset_id for each in self._rows(passes[0]))
             accounted_for[passes[0]] = "known"
@@ -116,10 +122,13 @@ class Query:
 
     def _columns_of(self, edge: Edge, uses: Uses) -> dict[Ref, bool]:
         part, rows = edge.from_node_id[len(edge.from_asset_id) + 1 :], self._rows(edge.from_asset_id)
-        found = uses.columns(rows, unquote(part), part.startswith('"'), is_needed=edge.evidence != "inferred")
-        is_missing = not uses.missing.isdisjoint(found)
-        if is_missing and re.search(rf"(?i)(?<![\w.]){re.escape(unquote(part))}[\"`\]]?\.", self._sql):
-            uses.doubt(f"its SQL has the qualifier {unquote(part)}, which is none of its tables", rows)
+        name = unquote(part)
+        found = uses.columns(rows, name, part.startswith('"'), is_needed=edge.evidence != "inferred")
+        # The resolver takes a qualifier that it does not know for a column that holds a struct.
+        is_suspect = self._is_expression or not uses.missing.isdisjoint(found)
+        is_suspect = is_suspect and not any(each.find(name, False) for each in rows)
+        if is_suspect and re.search(rf"(?i)(?<![\w.])(?<!\.[\"`\[]){re.escape(name)}[\"`\]]?\.", self._sql):
+            uses.doubt(f"its SQL has the qualifier {name}, which is none of its tables", rows)
             uses.missing -= found.keys()
             return {}
         return found
@@ -134,9 +143,9 @@ class Query:
         """Each known table that the text names anywhere, and whatever follows FROM and JOIN."""
         for rows in self.datasets.values():
             uses.doubt(reason, rows)
+        if self._is_expression and self.datasets and len(re.findall(r"(?i)\bselect\b", self._sql)) == 1:
+            return
         code = _OTHER_FROM.sub(" ", without_literals(self._sql))
-        if self.datasets and len(re.findall(r"(?i)\b(?:select|from|join)\b", self._sql)) <= 2 and _VALUE in self._sql:
-            return  # an expression with no subquery
         own = {name.lower() for name in (*_CTE.findall(code), *self.datasets)}
         names = [self._split(each[1]) for each in _READ_FROM.finditer(code)]
         names = [each for each in names if len(each) > 2 or each[0][0].lower() not in own]

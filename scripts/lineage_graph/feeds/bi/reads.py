@@ -7,6 +7,7 @@ from itertools import count
 from lineage_graph.feeds.bi.content import AllColumns, Read
 from lineage_graph.feeds.bi.formulas import Formulas, Value
 from lineage_graph.feeds.bi.outputs import Output, Resolved
+from lineage_graph.feeds.bi.texts import on_one_line
 from lineage_graph.feeds.bi.uses import Flows, add_flows
 from lineage_graph.hashing import content_hash
 from lineage_graph.names import naming_for, unquote
@@ -114,7 +115,7 @@ def _clause(read: Read, value: Value) -> Draft:
 
 
 def _part(name: str) -> str:
-    return OUTPUT_NAMING.part(" ".join(name.split())[:_LONGEST_NAME] or "_", True)
+    return OUTPUT_NAMING.part(on_one_line(name)[:_LONGEST_NAME] or "_", True)
 
 
 def _numbered(name: str) -> Iterator[str]:

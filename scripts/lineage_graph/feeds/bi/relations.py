@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lineage_graph.feeds.bi.texts import on_one_line
 from lineage_graph.names import Naming, unquote
 
 
@@ -46,4 +47,4 @@ class Relation:
 
 
 def _plain(name: str) -> str:
-    return " ".join(name.lower().split())
+    return on_one_line(name).lower()

@@ -8,6 +8,7 @@ from lineage_graph.feeds.bi.content import Dashboard, Dataset, Item
 from lineage_graph.feeds.bi.ids import node_type_of
 from lineage_graph.feeds.bi.outputs import Resolved
 from lineage_graph.feeds.bi.relations import Ref
+from lineage_graph.feeds.bi.texts import on_one_line
 from lineage_graph.feeds.bi.uses import Uses
 from lineage_graph.feeds.bi.warehouse import split_id
 from lineage_graph.hashing import content_hash
@@ -24,7 +25,7 @@ Described = tuple[Node, ColumnLineage]
 def described(node_id: str, item: Item, resolved: Resolved, is_name_taken: bool) -> Iterator[Described]:
     """Where a table has its name, it gives way: `orders.total` must go on meaning the column."""
     uses, node_type = resolved.uses, node_type_of(item)
-    name = " ".join(item.name.split())[:_MAX_NAME] or item.key
+    name = on_one_line(item.name)[:_MAX_NAME] or item.key
     people = (Owner("feed", each.name or each.email or "", each.email, each.has_left or None) for each in item.owners)
     node = Node(
         node_id,
@@ -73,7 +74,7 @@ def _bare_link(url: str) -> str:
 
 
 def _reason(reasons: Iterable[str]) -> str | None:
-    distinct = list(dict.fromkeys(" ".join(bare_text(each).split())[:_MAX_NAME] for each in reasons))
+    distinct = list(dict.fromkeys(on_one_line(bare_text(each))[:_MAX_NAME] for each in reasons))
     more = f"; and {len(distinct) - _MAX_REASONS} more" if distinct[_MAX_REASONS:] else ""
     return "; ".join(distinct[:_MAX_REASONS]) + more or None
 

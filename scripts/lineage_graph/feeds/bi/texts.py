@@ -16,6 +16,11 @@ _IN_FORMULA = re.compile(_PIECE + r"(?:--\s|//)[^\n]*", re.DOTALL)
 _MAY_LOG_IN = re.compile(r"://|jdbc:|(?:password|pwd|secret|token|key)=", re.IGNORECASE)
 
 
+def on_one_line(label: str) -> str:
+    """Without control characters, or half an emoji that a tool cut short."""
+    return " ".join(re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", label).split())
+
+
 class Texts:
     def __init__(self, masks_literals: bool) -> None:
         self._masks = masks_literals
