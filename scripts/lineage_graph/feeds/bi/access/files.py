@@ -20,6 +20,7 @@ MAX_FILES = 100_000
 class File(NamedTuple):
     path: PurePosixPath  # within its folder or archive
     read: Callable[[], bytes]  # raises LineageError
+    on_disk: Path | None = None  # for files_in_zip(), which needs no limit on the archive itself
 
     def text(self, encoding: str | None = None) -> str:
         reading = decoded(self.read(), encoding or "cp1252")
@@ -31,13 +32,13 @@ class File(NamedTuple):
 def files_in(path: Path, suffixes: tuple[str, ...]) -> list[File]:
     """Those of a folder, at any depth, that end in one of these; or else the file itself, whatever its name."""
     if path.is_file():
-        return [File(PurePosixPath(path.name), partial(read_bytes, path, MAX_FILE_BYTES))]
+        return [File(PurePosixPath(path.name), partial(read_bytes, path, MAX_FILE_BYTES), path)]
     if not path.is_dir():
         raise LineageError(f"{path} does not exist. An address begins with https://.")
     found = []
     for file in _walked(path):
         name = PurePosixPath(file.relative_to(path).as_posix())
-        found += [File(name, partial(read_bytes, file, MAX_FILE_BYTES))] if _is_wanted(name, suffixes) else []
+        found += [File(name, partial(read_bytes, file, MAX_FILE_BYTES), file)] if _is_wanted(name, suffixes) else []
         if len(found) > MAX_FILES:
             raise LineageError(f"{path} has more than the limit of {MAX_FILES:,} files.")
     return sorted(found, key=lambda each: each.path)
@@ -59,10 +60,13 @@ def files_in_zip(archive: Path | bytes, suffixes: tuple[str, ...], title: str) -
         )
 
     def read(member: zipfile.ZipInfo) -> bytes:
+        # zipfile unpacks bzip2 and LZMA whole, whatever size they claim.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise LineageError(f"{member.filename} in {title} is compressed in an unusual way. Use a plain zip.")
         try:
             with opened.open(member) as file:
                 return file.read(member.file_size)
-        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
+        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError):
             raise LineageError(f"{member.filename} in {title} is damaged or encrypted.") from None
 
     return [File(name, partial(read, each)) for name, each in sorted(wanted, key=lambda pair: pair[0])]
@@ -72,9 +76,14 @@ def _walked(folder: Path) -> Iterator[Path]:
     def fail(error: OSError) -> None:
         raise LineageError(f"{error.filename} cannot be read: {error.strerror}.")
 
-    for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = [each for each in folders if not each.startswith(".")]
-        yield from (Path(parent, name) for name in names)
+    seen: set[Path] = set()  # links may form a cycle
+    for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
+        real = Path(parent).resolve()
+        is_new = real not in seen
+        seen.add(real)
+        folders[:] = sorted(each for each in folders if is_new and not each.startswith("."))
+        files = (Path(parent, name) for name in names if is_new)
+        yield from (each for each in files if each.is_file() or not each.exists())  # a pipe would never end
 
 
 def _is_wanted(name: PurePosixPath, suffixes: tuple[str, ...]) -> bool:
