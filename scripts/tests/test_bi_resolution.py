@@ -1,15 +1,19 @@
 """What charts, fields and dashboards need, from the records that any reader gives."""
 
 import random
+import re
 import sys
+import textwrap
 
 import duckdb
 import pytest
 
 from lineage_graph.errors import LineageError
+from lineage_graph.feeds.bi import content as records
 from lineage_graph.feeds.bi import readers
 from lineage_graph.feeds.bi.content import AllColumns, Column, Connection, Dataset, FieldValue, OneOf, Source, Unknown
 from lineage_graph.feeds.bi.texts import Texts
+from lineage_graph.package import PACKAGE_DIR
 from lineage_graph.store.macros import package_macros
 from support.bi import resolved
 from support.bi_records import WAREHOUSE, chart, content, dashboard, field, query, read, sql, table
@@ -212,3 +216,9 @@ def test_a_missing_package_names_the_extra(monkeypatch):
 def test_with_no_warehouse_the_sql_hints_at_its_dialect(text):
     found = resolved(content(query("q", text, connection=Connection("untold")), chart("c", "q.a")))
     assert (found["c"].breaks_on, found.gaps) == ({"t.a"}, {})
+
+
+def test_the_manuals_reader_works_as_written():
+    blocks = re.findall(r"```python\n(.*?)```", (PACKAGE_DIR / "docs/bi/README.md").read_text(), re.DOTALL)
+    assert len(blocks) == 2
+    exec("\n".join(map(textwrap.dedent, blocks)), vars(records) | {"resolved": resolved})
