@@ -13,3 +13,12 @@
         {% do tables.update({name: 'first_' ~ name}) %}
     {% endfor %}
 {% endmacro %}
+
+
+{# Nor does such a graph have a place for what BI tools tell. #}
+{% macro add_bi_layout(tables) %}
+    {% do lineage_graph.define(tables, 'view_counts', 'select stream, unique_id, 0 as view_count, valid_from as last_used_at, '
+        ~ 'false as is_unviewed, valid_from, valid_until from ' ~ tables.resource_history ~ ' where false') %}
+    {% do lineage_graph.define(tables, 'resource_history', 'select *, cast(null as varchar) as state from ' ~ tables.resource_history) %}
+    {% do lineage_graph.define(tables, 'declared_owners', 'select *, false as has_left from ' ~ tables.declared_owners) %}
+{% endmacro %}

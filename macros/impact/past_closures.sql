@@ -11,7 +11,8 @@
 
 {# Criticality comes from all that is below an asset. So it walks up, once for each level, from a root whose key is minus that level. #}
 {% macro define_assets(tables) %}
-    {% do lineage_graph.keep(tables, 'own', lineage_graph.own_standing(tables.node_keys, tables.resources, tables.seed_rows, tables.matches)) %}
+    {% set view_counts = '(' ~ lineage_graph.periods_as_of(tables.view_counts, tables.as_of) ~ ')' %}
+    {% do lineage_graph.keep(tables, 'own', lineage_graph.own_standing(tables.node_keys, tables.resources, tables.seed_rows, tables.matches, view_counts)) %}
     {% set edges %}
         select to_key as from_key, from_key as to_key, 0 as evidence_rank from {{ tables.asset_edges }}
         union all

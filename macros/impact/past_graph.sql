@@ -8,6 +8,7 @@
         {% do lineage_graph.fail('History begins at ' ~ lineage_graph.iso_time(first) ~ ', so nothing is known of that time.', 'bad_request') %}
     {% endif %}
     {% set past = dict(stored, as_of=moment, ctes=[]) %}
+    {% do lineage_graph.add_bi_layout(past) if 'view_counts' not in past %}
     {% do lineage_graph.define(past, 'resources', lineage_graph.periods_as_of(past.resource_history, moment)) %}
     {% do lineage_graph.define(past, 'seed_rows', lineage_graph.periods_as_of(past.seed_row_history, moment)) %}
     {% do lineage_graph.define(past, 'matches', lineage_graph.periods_as_of(past.seed_row_matches, moment)) %}

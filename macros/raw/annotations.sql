@@ -13,6 +13,8 @@
             {% set text = (column['description'] | string | trim)[:4000] %}
             {% do rows.append((asset_id, name, 'description', text)) if text and name %}
         {% endfor %}
+        {# By this a BI tool's dashboard may be known for the same. #}
+        {% do rows.append((asset_id, '', 'title', (node['label'] | string)[:4000])) if node['resource_type'] == 'exposure' and node['label'] and not node['url'] %}
         {% if rows %}
             {% set text = rows | map('join', '\u001f') | join('\u001f') %}
             {% do found.update({unique_id: {'rows': rows, 'hash': local_md5('annotations' ~ unique_id ~ text)}}) %}

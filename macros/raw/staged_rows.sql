@@ -5,11 +5,16 @@
 #}
 {% macro staged_rows(name) -%}
     {%- do source('lineage_raw', name) if not execute -%}
-    {%- set columns = graph.sources['source.lineage_graph.lineage_raw.' ~ name].columns if execute else [] -%}
     (
         select {{ 'distinct' if name not in ['edges', 'columns'] }}
-            {{ columns | reject('in', ['load_id', 'summary', 'fingerprint', 'masked_query', 'ordinal']) | join(', ') }}
+            {{ lineage_graph.staged_columns(name) | join(', ') }}
         from {{ lineage_graph.raw_table(name) }}
         where load_id in ({{ lineage_graph.readable_load_ids(lineage_graph.graph_relation('lineage_loads')) }})
     )
 {%- endmacro %}
+
+
+{% macro staged_columns(name) %}
+    {% set columns = graph.sources['source.lineage_graph.lineage_raw.' ~ name].columns if execute else [] %}
+    {{ return(columns | reject('in', ['load_id', 'summary', 'fingerprint', 'masked_query', 'ordinal']) | list) }}
+{% endmacro %}

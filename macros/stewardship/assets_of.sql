@@ -1,19 +1,19 @@
 {# Each asset's criticality, owners and deadline. docs/owners.md has the rule. #}
-{% macro assets_of(keys, resources, asset_closure, owners, seed_rows, matches) %}
+{% macro assets_of(keys, resources, asset_closure, owners, seed_rows, matches, view_counts) %}
     {% set inherited %}
         select closure.root_key as node_key, min(coalesce(own.stated_level, own.usual_level)) as fed_level
         from {{ asset_closure }} as closure
         inner join own on closure.node_key = own.node_key
         group by closure.root_key
     {% endset %}
-    with own as ({{ lineage_graph.own_standing(keys, resources, seed_rows, matches) }})
+    with own as ({{ lineage_graph.own_standing(keys, resources, seed_rows, matches, view_counts) }})
 
     select * from ({{ lineage_graph.described_assets(keys, 'own', inherited, owners) }}) as described
 {% endmacro %}
 
 
 {# What is said of each asset itself, whatever it feeds. #}
-{% macro own_standing(keys, resources, seed_rows, matches) %}
+{% macro own_standing(keys, resources, seed_rows, matches, view_counts) %}
     {% set levels = lineage_graph.criticality_levels() %}
     with seeded as (
         select
@@ -35,13 +35,16 @@
             min(ready_by) as ready_by
         from seeded
         group by node_id
-    )
+    ),
+
+    bi as ({{ lineage_graph.bi_standing(resources, view_counts) }})
 
     select
         keyed.node_key,
         coalesce(min(overrides.stated_level), min({{ lineage_graph.level_of('resources.criticality') }})) as stated_level,
         min(
             case
+                when bi.state = 'archived' or {{ lineage_graph.is_bi('resources') }} then bi.bi_level
                 when resources.node_type in ('metric', 'saved_query', 'reader') then {{ levels.medium }}
                 when resources.exposure_type in ('dashboard', 'application', 'ml') and resources.maturity = 'low' then {{ levels.medium }}
                 when resources.exposure_type = 'dashboard' and coalesce(resources.maturity, '') != 'high' then {{ levels.high }}
@@ -53,12 +56,15 @@
         ) as usual_level,
         min(case when coalesce(keyed.unique_id, resources.unique_id) = resources.unique_id then resources.file_path end) as file_path,
         min(overrides.cadence) as cadence,
-        coalesce(min(overrides.ready_by), min(resources.ready_by)) as ready_by
+        coalesce(min(overrides.ready_by), min(resources.ready_by)) as ready_by,
+        coalesce(bi.url, min({{ lineage_graph.in_byte_order('resources.url') }})) as url,
+        bi.bi_type, bi.bi_tool, bi.state, bi.view_count, bi.last_used_at, bi.is_unviewed
     from {{ keys }} as keyed
     left join {{ resources }} as resources on keyed.node_id = resources.node_id
     left join overrides on keyed.node_id = overrides.node_id
+    left join bi on keyed.node_id = bi.node_id
     where keyed.node_type != 'column'
-    group by keyed.node_key
+    group by keyed.node_key, bi.url, bi.bi_type, bi.bi_tool, bi.state, bi.view_count, bi.last_used_at, bi.is_unviewed
 {% endmacro %}
 
 
@@ -86,13 +92,19 @@
         own.cadence,
         own.ready_by,
         listed_owners.people as owner,
-        case when listed_owners.people is null then
-            case listed_owners.gap_number when 1 then 'left' when 2 then 'unchecked' when 3 then 'guessed' when 4 then 'team' else 'no_owner' end
+        {# Nobody looks for an owner of each field and chart. But one that had an owner, who has left, needs another. #}
+        case
+            when listed_owners.people is not null or own.state = 'archived' or keyed.node_type in ('field', 'listing') then null
+            when listed_owners.gap_number = 1 then 'left'
+            when own.bi_type in ('chart', 'bi_dataset') then null
+            else case listed_owners.gap_number when 2 then 'unchecked' when 3 then 'guessed' when 4 then 'team' else 'no_owner' end
         end as owner_gap,
-        {{ lineage_graph.criticality_of('coalesce(own.stated_level, least(own.usual_level, coalesce(inherited.fed_level, own.usual_level)))') }} as criticality
+        {{ lineage_graph.criticality_of('coalesce(own.stated_level, least(own.usual_level, coalesce(inherited.fed_level, own.usual_level)))') }} as criticality,
+        own.url, own.bi_type, own.bi_tool, own.state, own.view_count, own.last_used_at, own.is_unviewed,
+        coalesce(own.state = 'archived', false) as is_archived
     from {{ own }} as own
     inner join {{ keys }} as keyed on own.node_key = keyed.node_key
-    left join inherited on own.node_key = inherited.node_key
+    left join inherited on own.node_key = inherited.node_key and coalesce(own.state, '') != 'archived'
     left join listed_owners on keyed.node_id = listed_owners.node_id
 {% endmacro %}
 

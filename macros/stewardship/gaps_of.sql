@@ -1,5 +1,6 @@
 {# Why each opaque reader is opaque, and each model whose code has not been read. #}
 {% macro gaps_of(keys, edges, resources) %}
+    {% set is_unread_in_part = lineage_graph.is_bi('resources') ~ " and analysis_status != 'parsed'" %}
     with opaque as (
         select
             edges.to_key,
@@ -17,7 +18,11 @@
             *,
             file_path is not null and node_type in ('model', 'snapshot')
                 and coalesce(analysis_status, '') not in ('parsed', 'partial') as is_unread,
-            row_number() over (partition by node_id order by precedence, analysis_status, project, unique_id) as place
+            {{ is_unread_in_part }} as is_unread_in_part,
+            max(case when {{ lineage_graph.is_bi('resources') }} then 1 end) over (partition by node_id) as has_charts,
+            row_number() over (
+                partition by node_id order by case when {{ is_unread_in_part }} then 0 else precedence end, analysis_status, project, unique_id
+            ) as place
         from {{ resources }} as resources
     ),
 
@@ -29,9 +34,11 @@
             described.analysis_reason,
             coalesce(described.failure, case when described.analysis_status = 'parsed' then 'an input has gained a column since its SQL was read' end) as failure,
             coalesce(described.is_unread, false) as is_unread,
+            described.has_charts = 1 and described.precedence < 9 as is_beyond_charts,
             opaque.input_count,
             opaque.first_input,
             case
+                when described.node_type = 'external' and described.analysis_status = 'failed' then 'unmatched_table'
                 when described.analysis_status = 'parsed' and opaque.is_overtaken = 1 then 'out_of_date'
                 when described.analysis_status = 'parsed' then 'ref_outside_sql'
                 when described.analysis_status is not null then described.analysis_status
@@ -42,7 +49,7 @@
         from {{ keys }} as keyed
         left join opaque on keyed.node_key = opaque.to_key
         left join described on keyed.node_id = described.node_id and described.place = 1
-        where opaque.to_key is not null or described.is_unread or described.analysis_status = 'failed'
+        where opaque.to_key is not null or described.is_unread or described.is_unread_in_part or described.analysis_status = 'failed'
     )
 
     select
@@ -51,7 +58,10 @@
         name,
         gap,
         case gap
-            when 'unknown_columns' then 'it does not say which columns it uses'
+            when 'unknown_columns' then case
+                when is_beyond_charts then 'it is said to use a table that its charts do not account for'
+                else 'it does not say which columns it uses'
+            end
             when 'not_loaded' then 'its compiled SQL has not been loaded'
             when 'ref_outside_sql' then 'it depends on a table that its query does not read, so a macro or a hook may'
             when 'out_of_date' then coalesce(failure, 'its code has changed since its SQL was loaded')
@@ -60,9 +70,9 @@
         coalesce(
             'any column of ' || first_input
                 || case when input_count > 1 then ' and ' || cast(input_count - 1 as varchar) || ' more' else '' end,
-            'any table that its code names'
+            case when gap = 'unmatched_table' then 'whatever table was meant' else 'any table that its code names' end
         ) as may_touch,
-        is_unread or gap = 'failed' as is_unread
+        is_unread or gap in ('failed', 'unmatched_table') as is_unread
     from gaps
 {% endmacro %}
 

@@ -20,13 +20,15 @@
         union all
 
         select
-            resources.node_id, owners.person, owners.email, null, null, null, null, null, owners.origin,
+            resources.node_id, owners.person, owners.email, null, null, case when owners.has_left then 'left' end, null, null, owners.origin,
             case owners.origin when 'exposure' then 15000 when 'meta' then 40000 when 'group' then 50000 else 60000 end
         from {{ resources }} as resources
         inner join {{ owners }} as owners on resources.resource_hash = owners.resource_hash
     ),
 
     people as ({{ lineage_graph.people_of(seed_rows) }}),
+
+    switched_off as (select distinct lower(email) as email from named where origin != 'seed' and status = 'left'),
 
     teams as (select distinct lower(team) as spelling from {{ seed_rows }} as seed_rows),
 
@@ -46,7 +48,7 @@
             coalesce(named.team, known.team) as team,
             coalesce(named.role, case when sources.node_id is null then 'owner' else 'operator' end) as role,
             case
-                when known.has_left = 1 then 'left'
+                when known.has_left = 1 or switched_off.email is not null or (named.origin != 'seed' and named.status = 'left') then 'left'
                 when named.person is null or {{ lineage_graph.is_team('named.person', 'known.email is null', 'teams.spelling is not null') }} then 'team'
                 when named.status = 'guessed' then 'guessed'
                 when {{ lineage_graph.days_after('named.checked_on', lineage_graph.whole_number('lineage_owner_check_days', 365)) }}
@@ -67,6 +69,7 @@
         left join people as known
             on coalesce(by_email.spelling, lower(named.person)) = known.spelling
                 and (by_email.spelling is not null or named.email is null or known.email is null)
+        left join switched_off on lower(coalesce(named.email, known.email)) = switched_off.email
     ),
 
     chosen as (

@@ -55,8 +55,11 @@ claims as (
     select
         *,
         -- One feed's doubt beats another's knowledge, and SQL tells more of an edge than an observation does.
+        -- But a dashboard's charts say what it uses of a table that a person has only named.
         case
-            when edge_type = 'reads' and detail = 'unknown' then 0
+            when edge_type = 'reads' and detail = 'unknown'
+                then case when {{ lineage_graph.is_feed_with('feed', 'is_declared') }} then 0 else -2 end
+            when edge_type = 'reads' and detail = 'charted' then -1
             when evidence = 'inferred' then 4
             when evidence = 'observed' then 3
             when job_id is null then 1

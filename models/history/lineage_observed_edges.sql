@@ -116,8 +116,8 @@ first_drops as (
 select
     seen.from_asset_id,
     seen.from_node_id,
-    seen.to_asset_id,
-    seen.to_node_id,
+    coalesce(aliases.node_id, seen.to_asset_id) as to_asset_id,
+    coalesce(aliases.node_id, seen.to_node_id) as to_node_id,
     seen.edge_type,
     case
         when seen.edge_type = 'reads' and unmatched_fields.content_hash is not null then 'unknown' else seen.detail
@@ -134,6 +134,7 @@ select
     seen.valid_from,
     least(seen.valid_until, coalesce(first_drops.dropped_at, seen.valid_until)) as valid_until
 from seen
+left join {{ ref('lineage_reader_aliases') }} as aliases on seen.to_node_id = aliases.reader_id
 left join behind_ephemerals as hidden on seen.from_asset_id = hidden.from_asset_id and seen.model_id = hidden.model_id
 left join first_drops on seen.to_asset_id = first_drops.to_asset_id and seen.last_seen_at = first_drops.last_seen_at
 left join unmatched_fields

@@ -74,7 +74,10 @@ select
     periods.project,
     periods.feed,
     periods.stream,
-    resources.*,
+    {% for name in lineage_graph.staged_columns('resources') if name != 'node_id' %}
+        resources.{{ name }},
+    {% endfor %}
+    coalesce(aliases.node_id, resources.node_id) as node_id,
     periods.analysis_hash,
     periods.analysed_at,
     periods.failure,
@@ -89,6 +92,8 @@ select
     end as analysis_status,
     -- Where several resources name one relation, its producer describes it.
     case
+        when aliases.node_id is not null then 10
+        when {{ lineage_graph.is_bi('resources', 'periods.feed') }} then 9
         when {{ lineage_graph.is_feed_with('periods.feed', 'defines_tables') }} then 6
         when periods.feed != 'dbt' then case when resources.parent_id is null then 8 else 7 end
         when resources.file_path is null then 4  -- a ref to another project's model
@@ -102,3 +107,4 @@ select
 from periods
 inner join {{ lineage_graph.staged_rows('resources') }} as resources on periods.resource_hash = resources.resource_hash
 left join {{ lineage_graph.staged_rows('analyses') }} as analyses on periods.analysis_hash = analyses.analysis_hash
+left join {{ ref('lineage_reader_aliases') }} as aliases on resources.node_id = aliases.reader_id

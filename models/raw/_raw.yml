@@ -77,6 +77,7 @@ sources:
           - {name: placement, data_type: varchar, description: "Its database, schema and alias as configured, which are the same on every target."}
           - {name: field_hashes, data_type: varchar, description: "JSON with a hash of each field and config that is not harmless to change. `dbt run-operation impact` compares it."}
           - {name: state, data_type: varchar, description: "draft or archived, where a BI tool says so."}
+          - {name: reader_id, data_type: varchar, description: "For a chart or a dashboard, the reader that its queries are in Snowflake's history."}
 
       - name: settings
         identifier: lineage_raw_settings
@@ -96,7 +97,7 @@ sources:
           - {name: content_hash, data_type: varchar, description: The hash of all the resource's rows here.}
           - {name: asset_id, data_type: varchar, description: The asset's node.}
           - {name: column_name, data_type: varchar, description: As it was written; null for the whole asset.}
-          - {name: kind, data_type: varchar, description: "description, or as in lineage_declared_tags_history."}
+          - {name: kind, data_type: varchar, description: "description, title (an exposure's label), or as in lineage_declared_tags_history."}
           - {name: body, data_type: varchar, description: "The tag, or the description's first 4,000 characters."}
 
       - name: usage
@@ -105,8 +106,8 @@ sources:
         columns:
           - {name: load_id, data_type: varchar, description: The load that wrote the row.}
           - {name: content_hash, data_type: varchar, description: The hash of this row and its resource's key.}
-          - {name: view_count, data_type: bigint, description: As in lineage_assets.}
-          - {name: last_used_at, data_type: timestamp, description: As in lineage_assets.}
+          - {name: view_count, data_type: bigint, description: As in lineage_bi_assets.}
+          - {name: last_used_at, data_type: timestamp, description: As in lineage_bi_assets.}
 
       - name: owners
         identifier: lineage_raw_owners

@@ -93,7 +93,7 @@ models:
               config: *optional
               arguments:
                 values: [unknown_columns, not_loaded, not_compiled, out_of_date, partial, python, failed, ref_outside_sql,
-                         unmapped_system, unmatched_name, stale_feed, rejected_events, needs_alias]
+                         unmapped_system, unmatched_name, stale_feed, rejected_events, needs_alias, unmatched_table]
           - lineage_graph.lineage_is_never:
               name: lineage_sql_is_current
               arguments: {values: [not_loaded, not_compiled, out_of_date, failed]}
@@ -274,7 +274,7 @@ models:
         data_type: varchar
         data_tests: [*not_blank]
       - name: is_in_use
-        description: Whether something depends on it, or it is itself a report, a job or the like.
+        description: Whether something depends on it, or it is itself a report, a job or the like. Not if its BI tool says that nobody views it.
         data_type: boolean
         data_tests: [*not_null]
       - name: total_dependents
@@ -286,6 +286,20 @@ models:
         data_type: varchar
         data_tests:
           - accepted_values: {arguments: {values: [critical, high, medium, low]}, config: *optional}
+      - name: gap_rank
+        description: 1 for the most pressing. A chart or a dashboard that is still read and whose owner has left comes first.
+        data_type: integer
+        data_tests: [*not_null, *unique]
+      - name: view_count
+        description: As in lineage_bi_assets.
+        data_type: bigint
+      - name: last_used_at
+        description: As in lineage_bi_assets.
+        data_type: timestamp
+      - name: url
+        description: Where it opens.
+        data_type: varchar
+        data_tests: [*not_blank]
 
   - name: lineage_conversations
     config: *public
@@ -488,10 +502,10 @@ models:
 
   - name: lineage_readers
     config: *public
-    description: One row per reader or job, and table or column that it was seen to read.
+    description: One row per reader, job or viewed chart or dashboard, and table or column that it was seen to read.
     columns:
       - name: reader_id
-        description: The reader or job.
+        description: The reader, job, chart or dashboard.
         data_type: varchar
         data_tests: [*not_null]
       - name: reader_name
@@ -502,7 +516,7 @@ models:
         description: Which it is.
         data_type: varchar
         data_tests:
-          - accepted_values: {arguments: {values: [reader, job]}, config: *optional}
+          - accepted_values: {arguments: {values: [reader, job, chart, dashboard]}, config: *optional}
       - name: node_id
         description: What it read.
         data_type: varchar
@@ -516,13 +530,15 @@ models:
         data_type: varchar
         data_tests: [*not_null]
       - name: read_count
-        description: In how many queries or runs, over all history.
+        description: In how many queries, runs or views, over all history. Null where a BI tool tells only the last.
         data_type: integer
-        data_tests: [*not_null]
+        data_tests:
+          - not_null: {config: {<<: *optional, where: "reader_type in ('reader', 'job')"}}
       - name: last_read_at
-        description: When last, in UTC.
+        description: When last, in UTC. Null where a BI tool tells only how often.
         data_type: timestamp
-        data_tests: [*not_null]
+        data_tests:
+          - not_null: {config: {<<: *optional, where: "reader_type in ('reader', 'job')"}}
 
   - name: lineage_disagreements
     config: *public

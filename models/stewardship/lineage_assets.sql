@@ -5,6 +5,8 @@ with seed_rows as ({{ lineage_graph.periods_as_of(ref('lineage_seed_row_history'
 
 matches as ({{ lineage_graph.periods_as_of(ref('lineage_seed_row_matches')) }}),
 
+view_counts as ({{ lineage_graph.periods_as_of(ref('lineage_view_counts')) }}),
+
 assets as (
     {{ lineage_graph.assets_of(
         keys=ref('lineage_node_keys'),
@@ -13,6 +15,7 @@ assets as (
         owners=ref('lineage_owners'),
         seed_rows='seed_rows',
         matches='matches',
+        view_counts='view_counts',
     ) }}
 )
 

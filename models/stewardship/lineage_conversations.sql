@@ -34,7 +34,7 @@ reached as (
     inner join {{ ref('lineage_asset_closure') }} as closure on origin.node_key = closure.root_key
     inner join {{ ref('lineage_assets') }} as asset on closure.node_key = asset.node_key
     inner join {{ ref('lineage_owners') }} as owners on asset.node_id = owners.node_id
-    where asset.node_type != 'test' and owners.status not in ('left', 'team')
+    where asset.node_type != 'test' and not asset.is_archived and owners.status not in ('left', 'team')
 )
 
 select

@@ -1,4 +1,4 @@
--- One row per table or analysis that leads to no use, and per such column of a table that does.
+-- One row per table, analysis or asset of a BI tool that leads to no use, and per such column of a table that does.
 -- `action` says how it is deleted, and is null for what is not ours to delete.
 {{ config(meta={'lineage_indexes': ['node_key']}) }}
 
@@ -9,18 +9,18 @@ with traits as (
 dead_assets as (
     select
         asset.node_key,
-        asset.asset_key,
+        asset.node_key as asset_key,
         case
-            when asset.node_type in ('analysis', 'external') or traits.is_of_another_project then null
+            when traits.node_key is null or asset.node_type = 'external' or traits.is_of_another_project then null
             when asset.node_type = 'source' then 'undeclare'
             else 'delete'
         end as action
-    from {{ ref('lineage_node_keys') }} as asset
+    from {{ ref('lineage_assets') }} as asset
     left join traits on asset.node_key = traits.node_key
     left join {{ ref('lineage_used_assets') }} as used on asset.node_key = used.node_key
     left join {{ ref('lineage_uses') }} as uses on asset.node_key = uses.node_key
     where
-        (traits.node_key is not null or asset.node_type = 'analysis')
+        (traits.node_key is not null or asset.node_type = 'analysis' or asset.bi_type is not null)
         and (used.node_key is null or uses.use_type = 'final_table')
 ),
 

@@ -35,11 +35,12 @@ of_readers as (
         case
             when reader.node_type = 'test' and readers.is_opaque then 'opaque_test'
             when reader.node_type in ('test', 'analysis') then reader.node_type
+            when reader.bi_type is not null then 'bi'
             else 'first'
         end as edit,
         readers.reader_key as other_key
     from readers
-    inner join {{ ref('lineage_node_keys') }} as reader on readers.reader_key = reader.node_key
+    inner join {{ ref('lineage_assets') }} as reader on readers.reader_key = reader.node_key
     left join {{ ref('lineage_dead_nodes') }} as dead on readers.reader_key = dead.node_key
     where reader.node_type = 'test' or dead.node_key is not null
 ),

@@ -9,6 +9,7 @@ with dependents as (
     -- A job is counted by the tables that it writes.
     where
         assets.node_type != 'test'
+        and not assets.is_archived
         and assets.node_key not in (
             select edges.from_key from {{ ref('lineage_keyed_edges') }} as edges
             where edges.edge_type = 'writes'
@@ -55,4 +56,5 @@ select
 from counted
 inner join {{ ref('lineage_assets') }} as assets on counted.root_key = assets.node_key
 left join people on counted.root_key = people.root_key
+where assets.bi_type is null
 order by hub_rank

@@ -16,12 +16,14 @@ positional_readers as (
     where edge_type = 'required' and detail = 'position'
 ),
 
+-- A column in a BI tool is never deleted with ours, so what it names stays needed.
 computing as (
     select distinct
-        from_key,
-        to_asset_key
+        edges.from_key,
+        edges.to_asset_key
     from edges
-    where edge_type = 'value'
+    inner join {{ ref('lineage_assets') }} as reader on edges.to_asset_key = reader.node_key
+    where edges.edge_type = 'value' and reader.bi_type is null
 ),
 
 -- A name that computes a column is needed only if that column is. Contracts and fixtures are edited with the column.

@@ -10,6 +10,7 @@
     ('unknown_reader', 'unknown_readers is not null', 'unknown_readers'),
     ('lost_events', 'is_stored and lost_events is not null', 'lost_events'),
     ('unmatched_name', 'is_stored and unmatched_name is not null', 'unmatched_name'),
+    ('unmatched_table', 'is_stored and not sees_every_read and unmatched_tables is not null', 'unmatched_tables'),
     ('unread_code', 'is_stored and not sees_every_read and unread_assets is not null', 'unread_assets'),
     ('no_known_use', "is_for_people and node_type != 'seed' and has_no_known_use", 'null'),
     ('unknown_config', 'has_unknown_config', 'null'),
@@ -55,12 +56,21 @@ feed_gaps as (
     from {{ ref('lineage_feed_gaps') }}
 ),
 
-unread as (
+unread_by_kind as (
     select
+        gap = 'unmatched_table' as is_table,
         min({{ lineage_graph.in_byte_order('name') }})
-        || case when count(*) > 1 then ' and ' || cast(count(*) - 1 as varchar) || ' more' else '' end as unread_assets
+        || case when count(*) > 1 then ' and ' || cast(count(*) - 1 as varchar) || ' more' else '' end as listed
     from {{ ref('lineage_asset_gaps') }}
     where is_unread
+    group by gap = 'unmatched_table'
+),
+
+unread as (
+    select
+        min(case when not is_table then listed end) as unread_assets,
+        min(case when is_table then listed end) as unmatched_tables
+    from unread_by_kind
 ),
 
 projects_without_uses as (
@@ -74,7 +84,7 @@ tables as (
     select
         traits.*,
         feed_gaps.*,
-        unread.unread_assets,
+        unread.*,
         links_to_nothing.unknown_readers,
         watched.feed,
         watched.watched_since,
@@ -153,3 +163,12 @@ select
     null as detail
 from {{ ref('lineage_node_keys') }}
 where node_type = 'analysis'
+
+union all
+
+select
+    node_key,
+    case when is_archived then 'archived' else 'idle_in_bi' end as obstacle,
+    bi_tool as detail
+from {{ ref('lineage_assets') }}
+where is_archived or bi_type in ('field', 'bi_dataset')

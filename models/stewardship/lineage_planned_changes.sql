@@ -21,12 +21,14 @@ affected as (
         assets.node_type,
         assets.criticality,
         assets.owner_gap,
+        assets.is_archived,
         min(effects.verdict) as verdict
     from effects
     inner join {{ ref('lineage_assets') }} as assets on effects.asset_key = assets.node_key
     where assets.node_type != 'test' and effects.asset_key != effects.root_key
     group by
-        effects.change_key, assets.node_id, assets.full_name, assets.node_type, assets.criticality, assets.owner_gap
+        effects.change_key, assets.node_id, assets.full_name, assets.node_type, assets.criticality, assets.owner_gap,
+        assets.is_archived
 ),
 
 operators as (
@@ -62,7 +64,7 @@ people as (
     left join operators on planned.asset_id = operators.node_id
     left join affected on planned.change_key = affected.change_key
     left join {{ ref('lineage_owners') }} as owners
-        on affected.node_id = owners.node_id and owners.status not in ('left', 'team')
+        on affected.node_id = owners.node_id and owners.status not in ('left', 'team') and not affected.is_archived
 )
 
 select * from people

@@ -1,23 +1,35 @@
 -- One row per table and per column. `unused` needs a feed that has watched long enough, and no blind spot in the way.
 {% set days = lineage_graph.watch_days() %}
 {% set inferred = lineage_graph.evidence_ranks().inferred %}
+{% set unread_words %}
+    case
+        when gaps.gap = 'unmatched_table' then 'the table ' || gaps.name || ' of a BI tool matches nothing'
+        else 'the code of ' || gaps.name || ' has not been read'
+    end
+{% endset %}
 
 with uses as (
     select
         edges.from_key,
-        edges.evidence_rank,
+        -- A field or a dataset runs only for a chart.
+        edges.evidence_rank < {{ inferred }}
+        and (reader.bi_type is null or coalesce({{ lineage_graph.is_sure_way('used.way') }}, false)) as is_sure,
         edges.is_opaque,
         reader.full_name as reader_name,
         reader.node_key as reader_key
     from {{ ref('lineage_keyed_edges') }} as edges
     inner join {{ ref('lineage_assets') }} as reader on edges.to_asset_key = reader.node_key
-    where edges.from_asset_key != edges.to_asset_key and reader.node_type != 'test'
+    left join {{ ref('lineage_used_assets') }} as used on reader.node_key = used.node_key
+    where
+        edges.from_asset_key != edges.to_asset_key
+        and reader.node_type != 'test'
+        and (not reader.is_archived or used.node_key is not null)
 ),
 
 readers as (
     select
         from_key,
-        cast(count(distinct case when evidence_rank < {{ inferred }} then reader_key end) as integer) as reader_count,
+        cast(count(distinct case when is_sure then reader_key end) as integer) as reader_count,
         min({{ lineage_graph.in_byte_order('reader_name') }}) as first_reader,
         min({{ lineage_graph.in_byte_order('case when is_opaque then reader_name end') }}) as opaque_reader
     from uses
@@ -28,7 +40,18 @@ last_reads as (
     select
         from_node_id,
         max(last_seen_at) as last_read_at
-    from {{ ref('lineage_observed_edges') }}
+    from (
+        select
+            from_node_id,
+            last_seen_at
+        from {{ ref('lineage_observed_edges') }}
+        union all
+        select
+            node_id,
+            last_read_at
+        from {{ ref('lineage_readers') }}
+        where reader_type in ('chart', 'dashboard')
+    ) as readings
     group by from_node_id
 ),
 
@@ -41,10 +64,10 @@ general_doubt as (
             where gaps.gap in ('rejected_events', 'needs_alias')
         ) as lost_events,
         (
-            select min({{ lineage_graph.in_byte_order('gaps.name') }})
+            select min({{ lineage_graph.in_byte_order(unread_words) }})
             from {{ ref('lineage_asset_gaps') }} as gaps
             where gaps.is_unread
-        ) as unread_asset
+        ) as unread_code
 ),
 
 arrivals as ({{ lineage_graph.arrivals(ref('lineage_nodes_history'), ref('lineage_baselines')) }}),
@@ -82,7 +105,7 @@ judged as (
                 then 'it was read in the last {{ days }} days'
             when general_doubt.lost_events is not null then general_doubt.lost_events
             when not {{ lineage_graph.is_feed_with('watched.feed', 'sees_every_read') }}
-                then 'the code of ' || general_doubt.unread_asset || ' has not been read'
+                then general_doubt.unread_code
         end as blind_spot,
         watched.criticality,
         watched.owner,

@@ -4,13 +4,18 @@ with tables as (
 ),
 
 -- Whatever is no table is there for someone: an exposure, a metric, a reader, a job or an asset of the seeds.
+-- Of a BI tool, only a chart or a dashboard is. But Looker keeps most of those where we cannot see them.
 consumers as (
     select
         node_key,
-        'consumer' as use_type,
-        node_type not in ('operation', 'function') as is_sure
-    from {{ ref('lineage_node_keys') }}
-    where node_type not in ('column', 'test', 'analysis') and not {{ lineage_graph.is_table_type('node_type') }}
+        case when bi_type in ('field', 'bi_dataset') then 'lookml' else 'consumer' end as use_type,
+        node_type not in ('operation', 'function', 'field', 'bi_dataset') as is_sure
+    from {{ ref('lineage_assets') }}
+    where
+        node_type not in ('test', 'analysis', 'listing')
+        and not {{ lineage_graph.is_table_type('node_type') }}
+        and not is_archived
+        and (node_type not in ('field', 'bi_dataset') or bi_tool = 'looker')
 ),
 
 watched as (

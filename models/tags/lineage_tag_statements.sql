@@ -34,7 +34,7 @@ written as (
         valid_from,
         valid_until
     from from_dbt
-    where kind != 'description'
+    where kind not in ('description', 'title')
 
     union all
 

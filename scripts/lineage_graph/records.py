@@ -110,6 +110,7 @@ class Node:
     placement: str | None = None
     field_hashes: str | None = None
     state: str | None = None  # draft or archived
+    reader_id: str | None = None  # the node that Snowflake's history gives its queries, which then is this one
     edges: Sequence[Edge] = ()  # into it, from whole assets
     owners: Sequence[Owner] = ()
     columns: Sequence[Column] = ()  # only in an observation; a snapshot has Table and ColumnLineage
