@@ -48,14 +48,36 @@
     {% endfor %}
     {% set gaps = lineage_graph.ask(tables, 'select node_id, name, gap, reason, is_unread from ' ~ tables.asset_gaps
         ~ ' where is_unread or ' ~ lineage_graph.may_be_among('node_id', doubted | list)) %}
-    {% for gap in lineage_graph.sorted_by(gaps | selectattr('node_id', 'in', doubted), 'name', 'node_id') %}
+    {% for gap in lineage_graph.sorted_by(gaps | selectattr('node_id', 'in', doubted) | rejectattr('gap', 'eq', 'unmatched_table'), 'name', 'node_id') %}
         {% do spots.append(lineage_graph.blind_spot(gap.gap, gap.reason, gap.node_id, gap.name)) %}
     {% endfor %}
     {% do spots.extend(lineage_graph.guessed_needs(rows, doubted, tables)) %}
-    {% set unread = gaps | selectattr('is_unread') | list | length %}
+    {% do spots.extend(lineage_graph.unmatched_blind_spots(gaps | selectattr('gap', 'eq', 'unmatched_table') | list, changes + rows)) %}
+    {% set unread = gaps | selectattr('is_unread') | rejectattr('gap', 'eq', 'unmatched_table') | list | length %}
     {% if unread %}
         {% do spots.append(lineage_graph.blind_spot('unread_code', 'the current code of ' ~ lineage_graph.counted(unread, 'asset')
             ~ ' has not been read, so a table that is named there without ref() or source() is not seen')) %}
+    {% endif %}
+    {{ return(spots) }}
+{% endmacro %}
+
+
+{# A table that a BI tool reads, and that matches nothing, may be one of these under another name. Likeliest is a namesake. #}
+{% macro unmatched_blind_spots(gaps, nodes) %}
+    {% set spots, words = [], {} %}
+    {% for each in (nodes if gaps else []) if each.node_id %}
+        {% set parts = each.node_id.replace('"', '').lower().split('.') %}
+        {% do words.setdefault(parts[-2] if each.node_type == 'column' else parts[-1], []).append(each.node_id) %}
+    {% endfor %}
+    {% for gap in lineage_graph.sorted_by(gaps, 'name', 'node_id') %}
+        {% set namesakes = words.get(gap.name.rpartition('.')[2] | lower, []) %}
+        {% if namesakes and not namesakes[0].startswith(gap.node_id) %}
+            {% do spots.append(lineage_graph.blind_spot(gap.gap, gap.reason, gap.node_id, gap.name)) %}
+        {% endif %}
+    {% endfor %}
+    {% if gaps | length > spots | length %}
+        {% do spots.append(lineage_graph.blind_spot('unmatched_table', 'BI tools read '
+            ~ lineage_graph.counted(gaps | length, 'table') ~ ' that no other feed knows; see lineage_coverage')) %}
     {% endif %}
     {{ return(spots) }}
 {% endmacro %}
@@ -131,7 +153,7 @@
 {% macro guessed_needs(rows, doubted, tables) %}
     {% set keys = rows | selectattr('strength', 'eq', lineage_graph.verdict_ranks().may_break) | map(attribute='node_key') | select | list %}
     {% set query %}
-        select distinct needed.node_id as column_id, reader.node_id, reader.full_name, need.detail
+        select distinct needed.node_id as column_id, reader.node_id, reader.full_name, reader.node_type, need.detail
         from {{ tables.keyed_edges }} as need
         inner join {{ tables.node_keys }} as needed on need.from_key = needed.node_key
         inner join {{ tables.node_keys }} as reader on need.to_key = reader.node_key
@@ -141,7 +163,7 @@
     {% set spots = [] %}
     {% for need in (lineage_graph.ask(tables, query, 'full_name, detail') if keys else []) if need.column_id in doubted %}
         {% do spots.append(lineage_graph.blind_spot('guessed_use',
-            reasons.get(need.detail, reasons.name), need.node_id, need.full_name)) %}
+            reasons.bi if need.node_type in lineage_graph.bi_types() else reasons.get(need.detail, reasons.name), need.node_id, need.full_name)) %}
     {% endfor %}
     {{ return(spots) }}
 {% endmacro %}

@@ -37,6 +37,7 @@
             via.full_name as via_name,
             origin.full_name as origin_name,
             origin.node_id as origin_id,
+            origin.node_type as origin_type,
             chosen.closure,
             uses.need,
             uses.row_use,

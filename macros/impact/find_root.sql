@@ -18,8 +18,8 @@
         {{ return(dict(holders[0], unknown_column=parts[-1])) }}
     {% elif holders %}
         {% do lineage_graph.fail(holders[0].full_name ~ ' has no known column ' ~ lineage_graph.plain(parts[-1]) ~ '.'
-            ~ lineage_graph.nearest(holders[0].full_name ~ '.' ~ parts[-1], columns | map(attribute='full_name'))
-            ~ ' If it is new, load the artifacts of `dbt docs generate`.', 'unknown_name') %}
+            ~ lineage_graph.nearest(holders[0].full_name ~ '.' ~ parts[-1], (columns + lineage_graph.assets_named(name ~ ' (field)', tables)) | map(attribute='full_name'))
+            ~ (' If it is new, load the artifacts of `dbt docs generate`.' if holders[0].node_type not in lineage_graph.bi_types() else ''), 'unknown_name') %}
     {% endif %}
     {% set verb = 'was then' if tables.as_of else 'is' %}
     {% do lineage_graph.fail('Nothing in the graph ' ~ verb ~ ' named ' ~ lineage_graph.plain(name) ~ '.'

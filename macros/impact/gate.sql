@@ -42,7 +42,7 @@
     {% set reasons = (['the change hits ' ~ lineage_graph.first_few(hit_rows | map(attribute='label') | list)] if hit_rows else [])
         + ([lineage_graph.reach_of(unaccepted)] if unaccepted else []) %}
     {% set doubt = lineage_graph.gate_doubt(request, changes, rows, feeds, undated, tables) %}
-    {% set unsure = rows | selectattr('verdict', 'eq', 'may_break') | map(attribute='full_name') %}
+    {% set unsure = rows | selectattr('verdict', 'eq', 'may_break') | rejectattr('is_archived') | map(attribute='full_name') %}
     {{ return({
         'fail_on': request.fail_on | map(attribute='text') | join(', '),
         'status': 'failed' if hits else 'no_answer' if doubt else 'passed',
@@ -56,7 +56,7 @@
 
 {% macro gate_hits(request, rows, accept) %}
     {% set hits = [] %}
-    {% for row in rows if not (accept and lineage_graph.is_accepted(row, accept)) %}
+    {% for row in rows if not row.is_archived and not (accept and lineage_graph.is_accepted(row, accept)) %}
         {% for rule in request.fail_on if row.criticality in rule.grades and (row.is_blocked or row.verdict in rule.verdicts) %}
             {% do hits.extend([row] if loop.first else []) %}
         {% endfor %}

@@ -1,6 +1,7 @@
 {# A proposal is what a branch does to a project. scripts/lineage_graph/diff/proposal.py describes its fields. #}
 {% macro with_proposal(proposal, tables) %}
     {% set found = proposal.get('found', []) %}
+    {% set proposal = lineage_graph.with_dashboards_kept(proposal, tables) %}
     {% set nodes = lineage_graph.nodes_by_id((proposal.changes + found) | map(attribute='node_id') | list
         + proposal.changes | map(attribute='asset_id') | select | list, tables) %}
     {% set changes = [] %}
@@ -16,6 +17,18 @@
         {% do changes.append(dict(nodes.get(each.node_id) or each, name=each.name, finding=each, is_hidden=true, effect=none)) %}
     {% endfor %}
     {{ return((changes, dict(tables, proposal=proposal))) }}
+{% endmacro %}
+
+
+{# A branch may edit or delete an exposure, but the BI tool's dashboard that is one node with it stays as it is. #}
+{% macro with_dashboards_kept(proposal, tables) %}
+    {% set removed, edited = proposal.get('removed', []), proposal.get('edited', []) %}
+    {% if 'view_counts' not in tables or not (removed or edited) %}
+        {{ return(proposal) }}
+    {% endif %}
+    {% set query = 'select node_id from ' ~ tables.assets ~ " where node_type = 'exposure' and bi_type is not null" %}
+    {% set kept = lineage_graph.ask(tables, query) | map(attribute='node_id') | list %}
+    {{ return(dict(proposal, removed=removed | reject('in', kept) | list, edited=edited | reject('in', kept) | list)) }}
 {% endmacro %}
 
 

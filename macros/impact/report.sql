@@ -14,7 +14,8 @@
 
     {% set shown = lineage_graph.listed_changes(changes) %}
     {% set impacts = lineage_graph.listed_impacts(rows, changes, request.depth) %}
-    {% set people, ownership_gaps = lineage_graph.people_of_report(lineage_graph.without_repeats(rows) if is_upstream else rows, tables) %}
+    {% set live = rows | rejectattr('is_archived') | list %}
+    {% set people, ownership_gaps = lineage_graph.people_of_report(lineage_graph.without_repeats(live) if is_upstream else live, tables) %}
     {% set feeds = lineage_graph.feed_ages(tables) %}
     {{ return({
         'changes': shown,
@@ -22,11 +23,11 @@
         'depth': request.depth,
         'as_of': request.as_of[:19] | replace(' ', 'T') ~ 'Z' if request.as_of else none,
         'is_proposal': true if tables.proposal else false,
-        'risk': none if is_upstream else lineage_graph.risk_of(changes, rows, tables.proposal),
+        'risk': none if is_upstream else lineage_graph.risk_of(changes, live, tables.proposal),
         'causes': causes,
         'impacts': impacts,
         'beyond_depth': rows | length - impacts | length,
-        'mitigations': [] if is_upstream else lineage_graph.mitigations(rows, people, ownership_gaps),
+        'mitigations': [] if is_upstream else lineage_graph.mitigations(live, people, ownership_gaps),
         'notify': lineage_graph.with_messages(people, is_upstream),
         'ownership_gaps': [] if is_upstream else ownership_gaps,
         'retest': [] if is_upstream or request.as_of else lineage_graph.retest(changes, rows, tables),
@@ -114,6 +115,8 @@
             'findings': row.get('findings', []),
             'route': [root.node_id] + row.route_ids,
             'route_names': [root.get('full_name', root.name)] + row.route_names,
+            'url': row.get('url'),
+            'state': row.get('state'),
         }) %}
     {% endfor %}
     {{ return(impacts) }}

@@ -34,6 +34,10 @@
             {% if closure == 'value' and root.node_type != 'column' %}
             union all
             select from_key, 1, evidence_rank from {{ tables.keyed_edges }} where to_key = {{ root.node_key }} and edge_type = 'rows'
+            {% if root.node_type in ['chart', 'bi_dataset'] %}
+            union all
+            select from_key, 1, evidence_rank from {{ tables.keyed_edges }} where to_asset_key = {{ root.node_key }} and edge_type = 'value'
+            {% endif %}
             {% endif %}
         ),
 
@@ -88,6 +92,7 @@
             assets.file_path,
             assets.criticality,
             assets.owner,
+            {{ 'assets.url, assets.state, assets.is_archived,' if 'view_counts' in tables }}
             case when ranked.evidence_rank = {{ evidence.inferred }} or {{ 'true' if root.unknown_column else 'false' }} then 'may_feed' else 'feeds' end as verdict,
             ranked.hops,
             {{ lineage_graph.evidence_of('ranked.evidence_rank') }} as evidence,

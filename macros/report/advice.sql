@@ -47,7 +47,8 @@
     {% set roots, plans, effects = {}, [], {} %}
     {% for row in person.rows if row.node_type not in ['test', 'unit_test'] or row.verdict in ['breaks', 'may_break'] %}
         {% do roots.setdefault(row.root.name, row.root) %}
-        {% do effects.setdefault(row.verdict, []).append(row.label) %}
+        {% do effects.setdefault(row.verdict, []).append(
+            lineage_graph.with_type(row.label, row.bi_type) if row.bi_type and not row.label.endswith(')') else row.label) %}
     {% endfor %}
     {% if not effects %}
         {{ return(none) }}

@@ -82,9 +82,17 @@
             {% set text = row[key] or '' %}
             {% do cells.append(escaped[text] if text in escaped else escaped.setdefault(text, lineage_graph.markdown_text(text | truncate(500, true)))) %}
         {% endfor %}
-        {% do lines.append('| ' ~ cells | join(' | ') ~ ' |') %}
+        {% do lines.append('| ' ~ ([lineage_graph.markdown_link(cells[0], row.url)] + cells[1:]) | join(' | ') ~ ' |') %}
     {% endfor %}
     {{ return(lines) }}
+{% endmacro %}
+
+
+{# `label` is escaped already. Only a web address is linked, and only if nothing in it could end the link or its cell. #}
+{% macro markdown_link(label, url) %}
+    {% set address = (url or '') | replace(' ', '%20') | replace('(', '%28') | replace(')', '%29') | replace("'", '%27') %}
+    {% set is_plain = modules.re.fullmatch('(?i)https?://[\\w.~:/?#@!&+,;=%-]{1,500}', address) %}
+    {{ return('[' ~ label ~ '](' ~ address ~ ')' if is_plain else label) }}
 {% endmacro %}
 
 

@@ -11,18 +11,20 @@
         ('Stops being refreshed', false, ['blocked']),
         ('Gains a column', false, ['gains_column']),
         ('Arrives later', false, ['late']),
+        ('Archived', false, ['archived']),
     ] %}
     {% set assets, labels = lineage_graph.assets_by_id(report), lineage_graph.report_labels(report) %}
     {% set by_verdict, groups, room = {}, [], namespace(left=most) %}
     {% for each in assets.values() if each.verdict %}
-        {% do by_verdict.setdefault('blocked' if each.is_blocked and each.verdict not in ['breaks', 'misses_sla', 'may_break'] else each.verdict, []).append(each) %}
+        {% do by_verdict.setdefault('archived' if each.state == 'archived' else 'blocked' if each.is_blocked and each.verdict not in ['breaks', 'misses_sla', 'may_break'] else each.verdict, []).append(each) %}
     {% endfor %}
     {% for title, is_leading, verdicts in kinds %}
         {% set impacts = by_verdict.items() | selectattr('0', 'in', verdicts) | map('last') | sum(start=[]) %}
-        {% set entries = lineage_graph.folded(impacts, assets) %}
+        {% set entries = lineage_graph.fields_last(lineage_graph.folded(impacts, assets)) %}
         {# What people look at matters as much as the first breaks, so it has room of its own. #}
         {% set count = [room.left, [most, most_leading] | min] | max %}
         {% set ends = entries[count:] | rejectattr('node_type', 'in', lineage_graph.inner_types()) | list %}
+        {% set ends = ends | rejectattr('node_type', 'eq', 'chart') | list + ends | selectattr('node_type', 'eq', 'chart') | list %}
         {% set listed = entries[:count] + ends[:most] %}
         {% set listed = listed if 'breaks' in verdicts or 'may_break' in verdicts else lineage_graph.edited_and_ends_first(listed) %}
         {% set room.left = room.left - listed | length %}
@@ -92,6 +94,20 @@
 {% endmacro %}
 
 
+{# A table may have hundreds of fields in a BI tool. Those of one file or dataset share a row, unless they are few. #}
+{% macro fields_last(entries, few=3) %}
+    {% set families, listed = {}, entries | rejectattr('node_type', 'eq', 'field') | list %}
+    {% for entry in entries if entry.node_type == 'field' %}
+        {% set each = entry.impact %}
+        {% do families.setdefault((each.verdict, each.file_path, each.owner, each.route[-2:][0]), []).append(entry) %}
+    {% endfor %}
+    {% for family in families.values() %}
+        {% do listed.extend(family if family | length <= few else [dict(family[0], attached=family[1:] | map(attribute='impact') | list)]) %}
+    {% endfor %}
+    {{ return(listed) }}
+{% endmacro %}
+
+
 {% macro edited_and_ends_first(entries) %}
     {% set inner, others = lineage_graph.inner_types(), entries | rejectattr('impact.is_edited') | list %}
     {{ return(entries | selectattr('impact.is_edited') | list
@@ -111,13 +127,14 @@
         {% do rows.append({
             'impact': each,
             'name': each.name,
-            'type': (each.node_type or '') | replace('_', ' ') ~ (' of ' ~ entry.model if entry.model else ''),
+            'type': ('draft ' if each.state == 'draft' else '') ~ lineage_graph.type_name(each.node_type or '') ~ (' of ' ~ entry.model if entry.model else ''),
             'verdict': lineage_graph.verdict_label(each),
             'reason': each.reason ~ ' (with ' ~ lineage_graph.attached_phrase(entry.attached) ~ ')' if entry.attached else each.reason,
             'criticality': each.criticality,
             'owner': each.owner,
             'evidence': each.evidence,
             'file': each.file_path if each.verdict in ['breaks', 'may_break', 'feeds', 'may_feed'] else none,
+            'url': each.get('url'),
             'route': none if steps | length == 1 and steps[0] in (each.reason or '').split() else steps | join(' > '),
         }) %}
     {% endfor %}
@@ -128,11 +145,11 @@
 {# "semantic model orders; metrics revenue, margin; 3 tests" #}
 {% macro attached_phrase(impacts) %}
     {% set parts = [] %}
-    {% for type, noun in lineage_graph.attached_types().items() %}
-        {% set names = impacts | selectattr('node_type', 'eq', type) | map(attribute='name') | list %}
+    {% for type, noun in dict(lineage_graph.attached_types(), field='field').items() %}
+        {% set names = impacts | selectattr('node_type', 'eq', type) | map(attribute='name') | map('replace', ' (field)', '') | list %}
         {% if names %}
             {% do parts.append(lineage_graph.counted(names | length, noun) if type in ['test', 'unit_test']
-                else (noun if names | length == 1 else noun | replace('query', 'querie') ~ 's') ~ ' ' ~ lineage_graph.first_few(names, 10)) %}
+                else (noun if names | length == 1 else noun | replace('query', 'querie') ~ 's') ~ ' ' ~ lineage_graph.first_few(names, 4 if type == 'field' else 10)) %}
         {% endif %}
     {% endfor %}
     {{ return(parts | join('; ')) }}
@@ -153,7 +170,7 @@
 
 {# What nobody looks at for its own sake. #}
 {% macro inner_types() %}
-    {{ return(['model', 'snapshot', 'test', 'unit_test', 'semantic_model', 'seed', 'source', 'column', 'table', 'view', 'dataset', none]) }}
+    {{ return(['model', 'snapshot', 'test', 'unit_test', 'semantic_model', 'seed', 'source', 'column', 'table', 'view', 'dataset', 'bi_dataset', 'field', none]) }}
 {% endmacro %}
 
 

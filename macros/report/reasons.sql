@@ -29,7 +29,8 @@
     {% for row in rows %}
         {% set root, verdict = row.root, names[row.strength | int] %}
         {% set is_own = row.origin_id == row.node_id %}
-        {% set reason = below[verdict] if not is_own and row.closure == 'asset'
+        {% set reason = lineage_graph.reason_in_bi(row) if not is_own and row.origin_type in ['chart', 'bi_dataset'] and row.bi_type
+            else below[verdict] if not is_own and row.closure == 'asset'
             else 'it inlines ASSET' if not is_own
             else root.finding.reason if root.finding
             else root.reason if root.reason
@@ -39,6 +40,7 @@
             else 'it may depend on all its input\'s columns' if verdict == 'may_change' and root.effect == 'add'
             else needs.get(row.need, direct.breaks) if verdict == 'breaks'
             else 'it uses VIA in a way that depends on its type' if verdict == 'may_break' and root.effect == 'retype' and (row.need or row.row_use)
+            else doubts.bi if verdict == 'may_break' and row.need and row.bi_type
             else doubts.get(row.need, doubts.name) if verdict == 'may_break' and row.need
             else 'VIA decides its rows (' ~ row.row_use ~ ')' if verdict in ['rows_change', 'may_change'] and row.row_use
             else 'it uses the changed value' if verdict == 'values_change' and row.via_name == row.full_name
@@ -50,6 +52,18 @@
 {% endmacro %}
 
 
+{# For what a BI tool builds on a chart or a dataset that is hit. #}
+{% macro reason_in_bi(row) %}
+    {% set outcome = {
+        'breaks': 'breaks', 'blocked': 'fails', 'may_break': 'may break', 'rows_change': 'gets other rows',
+        'values_change': 'gets other values', 'late': 'is later',
+    }.get(row.verdict, 'may change') %}
+    {% set is_on_dashboard = row.bi_type == 'dashboard' and row.origin_type == 'chart' %}
+    {{ return('its chart ASSET ' ~ outcome if is_on_dashboard
+        else 'it is built on the ' ~ row.origin_type | replace('bi_', '') ~ ' ASSET, which ' ~ outcome) }}
+{% endmacro %}
+
+
 {# By the detail of an inferred `required` edge. #}
 {% macro reasons_for_doubt() %}
     {{ return({
@@ -58,6 +72,7 @@
         'uncompiled branch': 'an is_incremental() branch that was not compiled seems to use the column',
         'hook': 'one of its hooks seems to use the column',
         'unit test': 'one of its unit tests names the column, and `dbt build` skips a model whose unit test fails',
+        'bi': 'it may use the column, as in a branch of a template, a setting left behind, or a name that two tables share',
         'rebinds': 'it may still compile without the column, but then means something else',
     }) }}
 {% endmacro %}

@@ -43,7 +43,7 @@
 {% macro text_rows(rows) %}
     {% set lines = [] %}
     {% for row in rows %}
-        {% set facts = [row.type, row.criticality, row.owner, row.evidence, row.file, row.route and 'from ' ~ row.route] | select | list %}
+        {% set facts = [row.type, row.criticality, row.owner, row.evidence, row.file, row.route and 'from ' ~ row.route, row.url] | select | list %}
         {% do lines.append(lineage_graph.shortened(row.name, 56) ~ '  [' ~ row.verdict ~ ']  ' ~ row.reason) %}
         {% do lines.extend(['    ' ~ facts | join(' | ')] if row.criticality else []) %}
     {% endfor %}

@@ -26,8 +26,13 @@
 {% endmacro %}
 
 
+{% macro type_name(node_type) %}
+    {{ return(node_type | replace('bi_', 'BI ') | replace('_', ' ')) }}
+{% endmacro %}
+
+
 {% macro with_type(name, node_type) %}
-    {{ return(name ~ ' (' ~ node_type | replace('_', ' ') ~ ')') }}
+    {{ return(name ~ ' (' ~ lineage_graph.type_name(node_type) ~ ')') }}
 {% endmacro %}
 
 

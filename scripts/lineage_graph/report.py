@@ -47,6 +47,8 @@ class Impact:
     findings: tuple[str, ...]
     route: tuple[str, ...]
     route_names: tuple[str, ...]
+    url: str | None = None
+    state: str | None = None  # draft or archived
 
 
 @dataclass(frozen=True)

@@ -19,4 +19,9 @@ def readable_time(iso_time: str) -> str:
 
 
 def spaced(word: str) -> str:
-    return word.replace("_", " ")
+    return word.replace("bi_dataset", "BI dataset").replace("_", " ")
+
+
+def with_type(name: str, node_type: str) -> str:
+    """A chart or a field that is named like a table has its type in its name already."""
+    return name if name.endswith(f" ({node_type.removeprefix('bi_')})") else f"{name} ({spaced(node_type)})"

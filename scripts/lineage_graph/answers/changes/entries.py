@@ -40,7 +40,8 @@ def entries_of(rows: list[Content], directory: Directory) -> list[Content]:
 
 def _order(entry: Content) -> tuple[object, ...]:
     worst = min((_WORST_FIRST.index(detail["change"]) for detail in entry["details"]), default=0)
-    return entry["node_type"] == "test", _WORST_FIRST.index(entry["change"]), worst, entry["name"], entry["node_id"]
+    group = {"field": 1, "test": 2}.get(entry["node_type"], 0)
+    return group, _WORST_FIRST.index(entry["change"]), worst, entry["name"], entry["node_id"]
 
 
 def _entry(rows: list[Content], directory: Directory) -> Content:

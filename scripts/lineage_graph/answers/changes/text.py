@@ -6,7 +6,7 @@ from itertools import groupby
 from rapidfuzz.distance import Prefix
 
 from lineage_graph.answers.answer import Content
-from lineage_graph.answers.wording import clipped, first_few, readable_time, spaced
+from lineage_graph.answers.wording import clipped, first_few, readable_time, with_type
 from lineage_graph.progress import counted
 
 _MOST_ENTRIES, _MOST_DETAILS, _MOST_TESTS, _VALUE_WIDTH = 60, 12, 3, 100
@@ -44,8 +44,9 @@ def lines_of(content: Content, is_limited: bool) -> Iterator[str]:
         yield from ("", readable_time(moment))
         for (node_type, change), run in groupby(group, lambda entry: (entry["node_type"], entry["change"])):
             alike = list(run)
-            if node_type == "test" and len(alike) > _MOST_TESTS and not is_limited and not scope:
-                yield f"  {len(alike)} tests {change}: {first_few([each['name'] for each in alike], _MOST_TESTS)}"
+            if node_type in ("test", "field") and len(alike) > _MOST_TESTS and not is_limited and not scope:
+                names = first_few([each["name"] for each in alike], _MOST_TESTS)
+                yield f"  {len(alike)} {node_type}s {change}: {names}"
                 continue
             for entry in alike:
                 yield from _entry_lines(entry, is_whole=bool(scope))
@@ -80,7 +81,7 @@ def _feed_lines(content: Content) -> Iterator[str]:
 
 
 def _entry_lines(entry: Content, is_whole: bool) -> Iterator[str]:
-    head = f"  {entry['name']} ({spaced(entry['node_type'])})"
+    head = f"  {with_type(entry['name'], entry['node_type'])}"
     if entry["change"] in ("added", "removed"):
         yield f"{head} {summary(entry)}"
         return

@@ -29,6 +29,8 @@ def doubt_of(asset: Asset, facts: Facts) -> tuple[str, str] | None:
         return str(asset.status), asset.reason or "its code has changed since its SQL was loaded"
     if facts.steps(asset) or asset.node_type in ("exposure", "test", "analysis"):
         return None
+    if asset.status and asset.node_type in ("field", "chart", "bi_dataset", "dashboard"):  # it computes nothing
+        return None
     if asset.status and asset.node_type in ("model", "snapshot", "view", "metric", "semantic_model", "saved_query"):
         return "no_steps", _STORED_EARLIER
     return "no_steps", _NO_SQL

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 
 from lineage_graph.answers.answer import Content
+from lineage_graph.answers.wording import with_type
 from lineage_graph.progress import counted
 
 _WIDTH = 118
@@ -47,7 +48,7 @@ class Text:
         elif any(each["gap"] == "unknown_column" for each in content["blind_spots"]):
             yield from self._wrapped(f"{name}: the graph does not know this column, so this is about its table.", 0)
         elif not copied:
-            yield f"{name} ({content['node_type'].replace('_', ' ')})"
+            yield with_type(name, content["node_type"])
         yield from self._ends()
 
     def _ends(self) -> Iterator[str]:

@@ -9,7 +9,7 @@ from lineage_graph.answers.reading import Reading, blind_spot
 from lineage_graph.answers.search.index import Index
 from lineage_graph.answers.search.ranking import Hit, nearest, ranked_hits
 from lineage_graph.answers.search.words import Fit, words_of
-from lineage_graph.answers.wording import clipped, first_few, spaced
+from lineage_graph.answers.wording import clipped, first_few, with_type
 from lineage_graph.errors import BadRequestError
 from lineage_graph.progress import counted
 
@@ -116,7 +116,7 @@ def _lines(content: Content) -> Iterator[str]:
     shown = set()
     for hit in hits:
         copy = f"  copy of {hit['copy_of']}" if hit["copy_of"] else ""
-        yield f"  {hit['name']} ({spaced(hit['node_type'])})  [{', '.join(hit['matched'])}]{copy}"
+        yield f"  {with_type(hit['name'], hit['node_type'])}  [{', '.join(hit['matched'])}]{copy}"
         if hit["description"] and not (hit["copy_of"] and hit["description"] in shown):
             yield f"      {hit['description']}"
         shown.add(hit["description"])

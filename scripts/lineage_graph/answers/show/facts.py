@@ -14,11 +14,12 @@ from lineage_graph.answers.reading import Reading, blind_spot, iso_time
 _TABLES = ("model", "snapshot", "seed", "source", "external")
 _COLUMNS = {
     "assets": "unique_id, project, file_path, criticality, cadence, ready_by, owner_gap",
+    "bi_assets": "tool, url, state, view_count, last_used_at",
     "resources": "unique_id, precedence, materialized, exposure_type, file_path, url, catalog_hash, lists_all_columns",
     "owners": "person, role, status, email, contact, team, is_owner",
     "asset_gaps": "gap, reason, may_touch",
     "descriptions": "description, origin_node_id, is_inherited",
-    "usage": "usage, blind_spot, leads_to_use, nearest_use_id",
+    "usage": "usage, blind_spot, leads_to_use, nearest_use_id, last_read_at",
 }
 _FEW_ASSETS = 5000
 
@@ -33,6 +34,7 @@ class Facts:
         node_id, (asset,) = self._node["node_id"], self._of_asset("assets")
         version = self._versions[node_id]
         resource = self._resources[0] if self._resources else {}
+        kind = self._in_bi.get("tool") or resource.get("materialized") or resource.get("exposure_type")
         return {
             "name": self._directory.name_of(node_id),
             "node_id": node_id,
@@ -40,11 +42,12 @@ class Facts:
             "asset": self._asset.name if self._is_column else None,
             "unique_id": asset["unique_id"],
             "project": asset["project"],
-            "kind": None if self._is_column else resource.get("materialized") or resource.get("exposure_type"),
+            "kind": None if self._is_column else kind,
             "data_type": version["data_type"],
             "expression": version["expression"],
             "file_path": asset["file_path"] or resource.get("file_path"),
-            "url": resource.get("url"),
+            "url": self._in_bi.get("url") or resource.get("url"),
+            "state": self._in_bi.get("state"),
             "evidence": version["evidence"],
             **{key: asset[key] for key in ("criticality", "cadence", "ready_by", "owner_gap")},
         }
@@ -78,6 +81,8 @@ class Facts:
             "usage_doubt": row.get("blind_spot"),
             "leads_to_use": row.get("leads_to_use"),
             "nearest_use": use and self._directory.name_of(use),
+            "view_count": self._in_bi.get("view_count"),
+            "last_used_at": iso_time(self._in_bi.get("last_used_at") or row.get("last_read_at")),
         }
 
     def columns(self) -> list[Content]:
@@ -118,6 +123,10 @@ class Facts:
             reason = "no catalog or SQL lists all its columns, so it may have more"
             spots.append(blind_spot("unknown_columns", reason, asset.node_id, asset.name))
         return spots
+
+    @cached_property
+    def _in_bi(self) -> Content:
+        return next(iter(self._of_asset("bi_assets")), {})
 
     @cached_property
     def _resources(self) -> list[Content]:

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from lineage_graph.answers.answer import Content
-from lineage_graph.answers.wording import clipped, first_few, readable_time, spaced
+from lineage_graph.answers.wording import clipped, first_few, readable_time, spaced, with_type
 from lineage_graph.progress import counted
 
 _MOST_COLUMNS, _MOST_NEIGHBOURS, _MOST_TESTS = 100, 20, 10
@@ -40,6 +40,7 @@ def _fields(content: Content) -> Iterator[tuple[str, list[str | None]]]:
     yield "Id", [content["node_id"]]
     yield "File", [content["file_path"] and f"{content['file_path']}" + _in_project(content)]
     yield "Address", [content["url"]]
+    yield "State", [content["state"] if content["state"] != "live" else None]
     yield "Expression", [content["expression"] and clipped(content["expression"], 600)]
     yield "Tags", [_tag(tag, content["name"]) for tag in content["tags"]]
     yield "Owners", [_owner(each) for each in content["owners"]] or ["none known"]
@@ -68,6 +69,10 @@ def _owner(owner: Content) -> str:
 def _usage(content: Content) -> Iterator[str]:
     if content["usage"]:
         yield content["usage"] + (f": {content['usage_doubt']}" if content["usage_doubt"] else "")
+    if content["view_count"] is not None:
+        yield counted(content["view_count"], "view")
+    if content["last_used_at"]:
+        yield f"last used {readable_time(content['last_used_at'])}"
     if content["leads_to_use"]:
         nearest = f" ({content['nearest_use']})" if content["leads_to_use"] == "yes" and content["nearest_use"] else ""
         yield f"leads to something that people use: {content['leads_to_use']}{nearest}"
@@ -76,7 +81,7 @@ def _usage(content: Content) -> Iterator[str]:
 def _neighbour_lines(side: str, neighbours: list[Content], beyond: int) -> Iterator[str]:
     title = f"{side.capitalize()}: " + (counted(len(neighbours), "neighbour") if neighbours else "none known")
     lines = [
-        f"{each['name']} ({spaced(each['node_type'])})  [{each['via']}"
+        f"{with_type(each['name'], each['node_type'])}  [{each['via']}"
         + ("; a guess]" if each["evidence"] == "inferred" and each["via"] != "may read it" else "]")
         for each in neighbours
     ]

@@ -9,7 +9,7 @@ from lineage_graph.answers.tags.selection import column_name
 
 # All else is an end: what people use, or where the data leaves the warehouse.
 _TABLES = ("model", "snapshot", "seed", "source", "external", "table", "view")
-_MEANS = ("metric", "semantic_model", "saved_query", "job")  # listed after the ends that people see
+_MEANS = ("metric", "semantic_model", "saved_query", "job", "field", "bi_dataset")  # after the ends that people see
 _LISTED_ORIGINS = 5
 _IS_GUESS = "case when tagged.evidence = 'inferred' then 1 else 0 end"
 

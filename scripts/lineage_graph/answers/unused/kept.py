@@ -5,6 +5,7 @@ from lineage_graph.answers.reading import Reading
 
 _USES = {
     "consumer": "counts as a use",
+    "lookml": "is in a LookML project, where dashboards that the graph cannot see may use it",
     "public": "is a public model, which other projects may ref",
     "time_spine": "is the time spine of the semantic layer",
     "elsewhere": "lies in another system, where no feed watches who reads it",
@@ -87,6 +88,8 @@ def _why_not_listed(reading: Reading, node: Content) -> Content:
         where node_key in ({node["node_key"]}, {node["asset_key"]})
     """)
     actions = {row["node_key"]: row["action"] for row in rows}
+    if node["node_type"] in reading.macros.bi_types():
+        return {"leads_to_use": None, "reason": "it is no use in itself, and what lies in a BI tool is never listed"}
     if not actions or node["node_type"] == "analysis":
         return {"leads_to_use": None, "reason": "tests, analyses and the package's own seeds are not judged"}
     if actions.get(node["asset_key"]):
