@@ -8,13 +8,25 @@ import orjson
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
 
 from lineage_graph.errors import LineageError
 from lineage_graph.redaction import bare_address
 
 TIMEOUT_SECONDS = 10, 120  # to connect, and between two bytes
 MAX_ANSWER_BYTES = 500 * 10**6
-RETRY = Retry(
+
+
+class _Retry(Retry):
+    def parse_retry_after(self, retry_after: str) -> float:
+        """One that is neither whole seconds nor a date leaves the wait to the backoff."""
+        try:
+            return super().parse_retry_after(retry_after)
+        except InvalidHeader:
+            return 0
+
+
+RETRY = _Retry(
     total=6,
     connect=1,
     read=2,
