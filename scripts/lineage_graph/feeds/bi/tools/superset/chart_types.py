@@ -82,6 +82,8 @@ _ALIKE = {
 }
 CHART_TYPES = {name: kind for names, kind in _ALIKE.items() for name in names.split()}
 TABLES = ("table", "ag-grid-table", "handlebars")  # they show either raw rows or aggregates
+# With a time grain, the server groups these by time: when they are a layer, and in earlier releases.
+ONCE_OVER_TIME = ("deck_polygon", "deck_scatter", "deck_screengrid")
 LAYERS = {"deck_multi": ("deck_slices",), "line_multi": ("line_charts", "line_charts_2")}  # ids of other charts
 
 KNOWN_KEYS = {key for kind in _ALIKE.values() for key in (*kind.columns, *kind.metrics, *kind.sorts)} | {

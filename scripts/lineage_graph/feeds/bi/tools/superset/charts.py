@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from lineage_graph.feeds.bi.content import Chart, Read
 from lineage_graph.feeds.bi.tools.superset.assets import ODD_SHAPE, Asset, Json, list_of, mapping_of, number_of
-from lineage_graph.feeds.bi.tools.superset.chart_types import CHART_TYPES, LAYERS
+from lineage_graph.feeds.bi.tools.superset.chart_types import CHART_TYPES, LAYERS, ONCE_OVER_TIME
 from lineage_graph.feeds.bi.tools.superset.datasets import Datasets, SavedDataset
-from lineage_graph.feeds.bi.tools.superset.form_data import filters_of, queries_of, unknown_keys
+from lineage_graph.feeds.bi.tools.superset.form_data import filters_of, matrix_of, queries_of, unknown_keys
 from lineage_graph.feeds.bi.tools.superset.queries import filter_reads, reads_of
 
 
@@ -59,6 +59,9 @@ class SavedChart:
             self._gaps.append("Its settings name no column and no metric.")
         names = dataset.columns.keys() | dataset.metrics.keys()
         self._gaps += [f"The setting {key!r} is not known." for key in unknown_keys(form, names)]
+        self._guess(reads_of(matrix_of(form), dataset))
+        if chart_type in ONCE_OVER_TIME and form.get("time_grain_sqla") and form.get("granularity_sqla"):
+            self._guess(reads_of({"granularity": form["granularity_sqla"], "is_timeseries": True}, dataset))
         # A dashboard's filters are sometimes saved along with a chart. The next dashboard replaces them.
         left = mapping_of(form.get("extra_form_data"))
         self._guess([*filter_reads(filters_of(left), dataset)])

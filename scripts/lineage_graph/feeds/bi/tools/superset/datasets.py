@@ -130,7 +130,7 @@ class SavedDataset:
             inputs: dict[str, str] = {}
             record.queries, gaps = branches_of(self.query, self._names, lambda *call: self._macro(inputs, *call))
             record.inputs, record.gaps = inputs, [*record.gaps, *gaps]
-        elif not self.asset.gaps or self.columns:  # of one that could not be read, the name may be a mere label
+        else:
             is_elsewhere = schema and default.database and catalog != default.database
             parts = (catalog if is_elsewhere else None, schema, self.asset.name)
             record.tables = [tuple(_spelled(part) for part in parts if part)]

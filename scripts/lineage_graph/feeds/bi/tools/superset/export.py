@@ -76,12 +76,13 @@ def _body(file: File, encoding: str | None) -> tuple[Json, list[str]]:
     except LineageError as error:
         return {}, [str(error)]
     except (yaml.YAMLError, ValueError, RecursionError):
-        named = re.findall(rf"^(uuid|{'|'.join(_NAME_KEYS.values())}): +(.*\S)", text, re.MULTILINE)
+        named = re.findall(
+            rf"^(uuid|dataset_uuid|database_uuid|schema|{'|'.join(_NAME_KEYS.values())}): +(.*\S)", text, re.MULTILINE
+        )
         return {key: value.strip("'\"") for key, value in named}, [f"{file.path} is not YAML, or is over a limit."]
-    if not body and file.path.parent.name in _NAME_KEYS:
-        return {}, [f"{file.path} is empty."]
-    is_lost = file.path.parent.name in _NAME_KEYS and not (isinstance(body, dict) and body.keys() & _NAME_KEYS.values())
-    return body if isinstance(body, dict) else {}, [f"{file.path} names no asset."] if is_lost else []
+    body = body if isinstance(body, dict) else {}
+    should_be_one = file.path.parent.name in _NAME_KEYS and file.path.stem != "metadata"
+    return body, [f"{file.path} names no asset."] if should_be_one and not body.keys() & _NAME_KEYS.values() else []
 
 
 def _parsed(text: str) -> Any:

@@ -29,11 +29,24 @@ def queries_of(chart_type: str, form: Json) -> list[Json]:
 def unknown_keys(form: Json, names: Container[str]) -> Iterator[str]:
     """Those that no type is known to have, and that hold an expression, or the name of a column or a metric."""
     for key, value in form.items():
-        if value and str(key).removesuffix("_b") not in KNOWN_KEYS:
+        if value and str(key).removesuffix("_b") not in KNOWN_KEYS and not str(key).startswith("matrixify_"):
             for each in list_of(value):
                 is_name = isinstance(each, str) and each in names and _NAMES_DATA.search(str(key))
                 if is_name or (isinstance(each, dict) and each.keys() & {"expressionType", "sqlExpression"}):
                     yield str(key)
+
+
+def matrix_of(form: Json) -> Json:
+    """What may split a chart into a grid of small ones, as a query."""
+    settings = {key: value for key, value in form.items() if str(key).startswith("matrixify_")}
+    if not any(value for key, value in settings.items() if key.startswith("matrixify_enable")):
+        return {}
+    sides = ("rows", "columns")
+    metrics = [settings.get(f"matrixify_{kind}{side}") for side in sides for kind in ("", "topn_metric_")]
+    return {
+        "columns": [mapping_of(settings.get(f"matrixify_dimension_{side}")).get("dimension") for side in sides],
+        "metrics": [metric for each in metrics for metric in list_of(each)],
+    }
 
 
 def filters_of(form: Json) -> Json:

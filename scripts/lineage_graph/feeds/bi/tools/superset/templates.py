@@ -1,5 +1,6 @@
 """Turn SQL with Jinja into the plain SQL of each branch. The template is parsed, and never run."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,13 +13,16 @@ from lineage_graph.feeds.bi.tools.superset.template_values import (
     MAX_CHARACTERS,
     TooLargeError,
     is_known,
+    outside_strings,
     value_of,
     without_marks,
 )
 
 ALL_COMBINATIONS = 16  # beyond these, each branch is still taken, but not with each of the others
 MAX_BRANCHES = 64
-MAX_STEPS = 50_000
+MAX_STEPS = 20_000
+_OPENING = re.compile(r"\{[{%#]")
+_TAG = re.compile(r"\{[%#][^{}]*\}|(\{\{[^{}]*\}\})")
 _PARSER = Environment(extensions=["jinja2.ext.do"])
 
 # Gives the template that a call of `metric` or `dataset` stands for, or None.
@@ -31,19 +35,26 @@ class Branches(NamedTuple):
 
 
 def branches_of(template: str, names: Mapping[str, Any], macros: Macros) -> Branches:
-    if not any(start in template for start in ("{{", "{%", "{#")):
+    if not _OPENING.search(template):
         return Branches((template,))
     walk = _Walk(macros)
     try:
         paths = walk.through(_PARSER.parse(template).body, [_Path("", names, {})])
     except TemplateSyntaxError:
-        return Branches((), ("Its Jinja does not parse.",))
+        if not _OPENING.search(outside_strings(template)):
+            return Branches((template,))  # such as an array's literal, on a server that has Jinja switched off
+        return _without_tags(template, "Its Jinja does not parse.")
     except (ValueError, RecursionError):
-        return Branches((), ("Its Jinja is too large to follow, or refers to itself.",))
+        return _without_tags(template, "Its Jinja is too large to follow, or refers to itself.")
     cleaned = [without_marks(path.text) for path in paths]
     if not all(are_values for _, are_values in cleaned):
         walk.gaps.append("Its Jinja writes SQL that is known only when it runs.")
     return Branches(tuple(dict.fromkeys(text for text, _ in cleaned)), tuple(dict.fromkeys(walk.gaps)))
+
+
+def _without_tags(template: str, gap: str) -> Branches:
+    """What is left may still name its tables."""
+    return Branches((_TAG.sub(lambda tag: "unknown" if tag[1] else " ", template),), (gap,))
 
 
 @dataclass(frozen=True)
@@ -104,7 +115,7 @@ class _Walk:
             case nodes.Expr():
                 return [replace(path, text=path.text + str(value_of(node, path.names))) for path in paths]
         self.gaps.append(f"Its Jinja has a statement that is not followed: {type(node).__name__}.")
-        return paths
+        return self.through(node.body, paths) if isinstance(node, nodes.With | nodes.FilterBlock) else paths
 
     def _either(
         self, test: nodes.Node, yes: Iterable[nodes.Node], no: Iterable[nodes.Node], paths: list[_Path]
