@@ -38,7 +38,8 @@ def exposure(name="weekly_sales", kind="dashboard", **more):
     ],
 )
 def test_an_address_decides_whatever_the_name(tool, own, copied, is_same):
-    for dashboard in board(url=own), board(other_urls=[own]):
+    name = "Weekly Sales" if "//" in own else "Another"
+    for dashboard in board(name, url=own), board(name, other_urls=[own]):
         assert bool(matched(tool, {"d": dashboard}, [exposure(url=copied)])) == is_same
 
 
@@ -49,6 +50,8 @@ def test_an_address_decides_whatever_the_name(tool, own, copied, is_same):
         ([board()], [exposure("kpis", label="weekly sales")], {0: "kpis"}),
         ([board(state="archived"), board()], [exposure()], {1: "weekly_sales"}),
         ([board(url="//h/d/1")], [exposure(), exposure("linked", url="//h/d/1")], {0: "linked"}),
+        ([board()], [exposure(url="https://h/superset/dashboard/4/")], {0: "weekly_sales"}),
+        ([board()], [exposure(url="https://other-tool/dashboard/4")], {}),
         ([board(), board()], [exposure()], {}),
         ([board()], [exposure(), exposure("kpis", label="Weekly Sales")], {}),
         ([board(), board("Costs")], [exposure(label="Costs")], {}),

@@ -12,6 +12,7 @@ _SPELLINGS = {
     "looker": [(r"(?:/embed)?/dashboards(?:-next|-legacy)?/", "/dashboards/")],
     "tableau": [(r"^/site/", "/t/"), (r"(/workbooks/\d+)/views$", r"\1")],
 }
+_DASHBOARD_PAGES = {"superset": "/superset/dashboard/", "looker": "/dashboards[/-]", "tableau": "/(views|workbooks)/"}
 # As macros/account_usage/markers.sql names them. Superset and Looker name no dashboard in their queries.
 _READERS = {
     "metabase": [(r"/dashboard/(\d+)$", ""), (r"/question/(\d+)$", "card_")],
@@ -37,6 +38,11 @@ def page_of(url: str, tool: str) -> Page:
 def is_same_page(own: Page, other: Page, is_taken: bool) -> bool:
     """A path with no host could be on any server, so it yields to a dashboard that has the page already."""
     return bool(own.path) and own.path == other.path and (own.host == other.host or not (own.host or is_taken))
+
+
+def is_dashboard_of(url: str, tool: str) -> bool:
+    """For the tools whose files hold no addresses."""
+    return tool in _DASHBOARD_PAGES and bool(re.search(_DASHBOARD_PAGES[tool], url.lower()))
 
 
 def reader_of(url: str, tool: str) -> str | None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from lineage_graph.feeds.bi.content import Chart, Dashboard, Item
 from lineage_graph.feeds.bi.snapshot import UNREAD
 from lineage_graph.hashing import content_hash
-from lineage_graph.loading.dashboard_links import is_same_page, page_of, reader_of
+from lineage_graph.loading.dashboard_links import is_dashboard_of, is_same_page, page_of, reader_of
 from lineage_graph.loading.declared_dashboards import Declared, declared_dashboards
 from lineage_graph.loading.stored_snapshots import StoredNode
 from lineage_graph.records import ColumnLineage, Edge, Node, Snapshot
@@ -51,16 +51,19 @@ def matched(tool: str, dashboards: Mapping[str, Dashboard], declared: Iterable[D
             by_name[_spelling(each.name)].add(node_id)
 
     same: dict[str, str] = {}
+    is_from_files = not any(page.host for pages in by_page.values() for page, _ in pages)
     for other in declared:
         page = page_of(other.url or "", tool)
         found = {node_id for own, node_id in by_page[page.path] if is_same_page(own, page, other.is_taken)}
         if len(found) == 1:
             same.setdefault(found.pop(), other.node_id)
 
-    named = [each for each in declared if not each.url and not each.is_taken and each.kind in _NAMED_TYPES]
+    # Files have no addresses, so an address of the same tool says nothing against their names.
+    named = [each for each in declared if not each.url or (is_from_files and is_dashboard_of(each.url, tool))]
     candidates = {
         each.node_id: {node_id for name in (each.name, each.label) if name for node_id in by_name[_spelling(name)]}
         for each in named
+        if each.kind in _NAMED_TYPES and not each.is_taken and each.node_id not in same.values()
     }
     claims = Counter(node_id for found in candidates.values() for node_id in found)
     for other_id, found in candidates.items():
