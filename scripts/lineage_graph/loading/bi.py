@@ -11,6 +11,7 @@ from lineage_graph.feeds.bi.feed import LISTING, resolve_content
 from lineage_graph.feeds.bi.warehouse import KnownTable, Warehouse
 from lineage_graph.loading.bi_report import report
 from lineage_graph.loading.literals import Literals
+from lineage_graph.loading.same_dashboards import with_own_id, with_same_dashboards
 from lineage_graph.loading.stored_snapshots import StoredNode, StoredSnapshots
 from lineage_graph.records import Node, Snapshot, Usage
 from lineage_graph.sql.workers import Workers
@@ -38,7 +39,7 @@ def load_bi(
         if not force:
             raw.require_writing_target()
         stored = StoredSnapshots(raw)
-        earlier = [each for each in stored.nodes(tool, content.scope) if each.node_type != LISTING]
+        earlier = [with_own_id(each) for each in stored.nodes(tool, content.scope) if each.node_type != LISTING]
         kept = {each.node_id for each in earlier} if content.unlisted else set()
         warehouse = Warehouse(own_engine, _known_tables(stored, own_engine), _observed_tables(raw))
         outcome = resolve_content(tool, content, warehouse, workers, connections, dialect, mark, kept)
@@ -52,7 +53,8 @@ def load_bi(
         snapshot = outcome.snapshot
         if content.unlisted:
             snapshot = _with_earlier(snapshot, earlier, partial(stored.hashes, tool, content.scope))
-        write(raw, snapshot)
+        items = {node_id: item for node_id, (item, _) in outcome.nodes.items()}
+        write(raw, with_same_dashboards(snapshot, items, raw, is_whole=not content.unlisted))
     report(tool, content, outcome, before)
 
 
