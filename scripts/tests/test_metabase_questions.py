@@ -113,6 +113,12 @@ def test_a_sql_model_has_the_fields_and_keys_that_its_metadata_says(tmp_path):
     assert found.gaps == {}
 
 
+def test_columns_of_sql_that_never_ran_are_passed_on(tmp_path):
+    with_more = question(2, "card__1", expressions={"twice": ["*", field("total"), 2]})
+    found = found_in(tmp_path, native(1, "select id, total from orders"), with_more, question(3, "card__2"))
+    assert found["card 3"].outputs == {"id": {"orders.id"}, "total": {"orders.total"}, "twice": {"orders.total"}}
+
+
 def test_a_key_that_is_shown_as_a_name_reads_that_name(tmp_path):
     shown_as = {"dimensions": [{"type": "external", "human_readable_field_id": IDS["people.name"]}]}
     key = field("orders.person_id")

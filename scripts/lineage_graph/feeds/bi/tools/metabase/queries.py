@@ -1,7 +1,7 @@
 """One card's query, as a dataset for each of its stages."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lineage_graph.feeds.bi.content import AllColumns, Column, Dataset, Formula, Read
@@ -55,7 +55,7 @@ class Query:
         read = Stage(Scope(self._catalog, source, joins), stage, is_last and is_model(self._card))
         dataset.reads = read.reads(is_last)
         self._stages += [] if is_joined else [(stage, source, joins)]
-        return Rows(dataset.key, read.columns)
+        return Rows(dataset.key, read.columns, has_more=read.has_more)
 
     def _source(self, stage: Json) -> Rows:
         if "source-card" not in stage:
@@ -101,7 +101,7 @@ class Query:
             for each in rows.columns
             for own in [said.get(each.name, each)]
         ]
-        return Rows(rows.key, columns)
+        return replace(rows, columns=columns)
 
 
 def is_model(card: Json) -> bool:

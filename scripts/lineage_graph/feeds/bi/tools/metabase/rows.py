@@ -31,6 +31,7 @@ class Rows:
     hidden: Sequence[Col] = ()  # those of a table that are shown only if a query names them
     table_id: int | None = None
     is_native: bool = False  # its columns are those of its last run
+    has_more: bool = False  # it shows all of something whose columns are not known
 
     def formula(self, column: Col) -> Formula:
         if column.json_path:

@@ -18,6 +18,7 @@ class Stage:
         """`is_model` is for the last stage of a model."""
         self.clauses, self._scope, self._stage, self._is_model = Clauses(scope, stage), scope, stage, is_model
         self.columns: list[Col] = []
+        self.has_more = False
         self._reads: list[Read] = []
         self._values: dict[tuple[Formula, str], Value] = {}
         self._starred: set[str] = set()
@@ -81,7 +82,9 @@ class Stage:
         For a model that is only a guess, or all that is built on it would break for columns that it never uses.
         """
         is_plain = not rows.hidden and not any(each.json_path for each in rows.columns)
-        is_star = not rows.columns or (self._is_model and is_plain and rows.key not in self._starred)
+        is_open = rows.has_more or not rows.columns
+        self.has_more |= is_open
+        is_star = is_open or (self._is_model and is_plain and rows.key not in self._starred)
         if is_star:
             self._starred.add(rows.key)
             self._reads.append(Read("shown", Formula((AllColumns(rows.key),))))
