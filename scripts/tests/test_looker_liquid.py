@@ -10,6 +10,7 @@ from lineage_graph.feeds.bi.tools.looker.templates import sql_texts
 
 PARAMETERS = """view: v {
   parameter: p { type: unquoted  allowed_value: { value: "a" }  allowed_value: { value: "b" } }
+  parameter: n { type: unquoted  default_value: "100" }
   parameter: s { allowed_value: { value: "day" }  allowed_value: { value: "week" } }
 }"""
 find = parsed(PARAMETERS, "v").declared[0].named["field"].get
@@ -28,6 +29,7 @@ find = parsed(PARAMETERS, "v").declared[0].named["field"].get
             "f(d)|f(w)",
         ),
         ("{% assign t = 'a' | upcase | append: 'b' %}{% if t == 'Ab' %}{{ t }}{% else %}no{% endif %}", "Ab"),
+        ("a / {% parameter n %}", "a / 100"),
         ("{% capture t %}a{% endcapture %}{% comment %}{{ x }}{% endcomment %}{{ t }}", "a"),
         ("trunc({% parameter s %}, {{ created._sql }})", "trunc('day', ${created})"),
         ("a = {{ _user_attributes['id'] }} or b = {{ _filters['v.f'] | sql_quote }}", "a = 1 or b = 'text'"),

@@ -33,6 +33,7 @@ def refinement(column):
     ("includes", "column"),
     [
         (["/views/*.view"], "id"),
+        (["/shop/views/orders.view.lkml", "/shop/a.lkml"], "status"),
         (["/**/orders.view.lkml", "a.lkml", "b"], "note"),
         (["b.lkml", "a.lkml", "views/orders.view"], "status"),
         (["views/deep/c.lkml", "b.lkml"], "region"),
@@ -118,6 +119,10 @@ def test_circles_end_as_gaps(tmp_path):
     """
     found = needs_of(tmp_path, {"m.model.lkml": text, "manifest.lkml": 'constant: C { value: "@{C}@{C}" }'})
     assert {"orders.a", "orders.b", "orders.c", "users.*"} <= found.gaps.keys()
+
+
+def test_an_ending_in_capitals_is_read(tmp_path):
+    assert needs_of(tmp_path, {"v.view.LKML": ORDERS})["orders.x"].breaks_on == {"orders.id"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -38,21 +38,24 @@ class Includes:
     def _included_by(self, file: Location) -> Iterator[Location]:
         if not file.path.endswith(".lkml"):
             return
-        folder = posixpath.dirname(file.path)
         for pattern in file.project.document(file.path).top.lists.get("include", ()):
-            if pattern.startswith("//"):
-                name, _, rest = pattern[2:].partition("/")
-                if imported := file.project.imports.get(name):
-                    yield from self._matching(imported, rest)
-                else:
-                    self.missing_projects[name] = None
-            elif pattern.startswith("/"):
-                # With no manifest to mark it, the project's root may be any folder above the file.
-                parts = [] if "manifest.lkml" in file.project.files else folder.split("/")
-                roots = ["/".join(parts[:length]) for length in range(len(parts) + 1)]
-                yield from next(filter(None, (self._matching(file.project, root + pattern) for root in roots)), ())
-            else:
-                yield from self._matching(file.project, f"{folder}/{pattern}")
+            yield from next(filter(None, (self._matching(*each) for each in self._readings(file, pattern))), ())
+
+    def _readings(self, file: Location, pattern: str) -> Iterator[tuple[Project, str]]:
+        """The pattern from a project's root, likeliest first."""
+        project, folder = file.project, posixpath.dirname(file.path)
+        name, _, rest = pattern.lstrip("/").partition("/")
+        named = project.imports.get(name, project if name == project.name else None)
+        if not pattern.startswith("/"):
+            yield project, f"{folder}/{pattern}"
+        elif not pattern.startswith("//"):
+            # With no manifest to mark it, the root may be any folder above the file.
+            parts = [] if "manifest.lkml" in project.files else folder.split("/")
+            yield from ((project, "/".join(parts[:length]) + pattern) for length in range(len(parts) + 1))
+        elif named is None:
+            self.missing_projects[name] = None
+        if named and pattern.startswith("/"):  # real projects also put their name after a single slash
+            yield named, rest
 
     def _matching(self, project: Project, pattern: str) -> tuple[Location, ...]:
         pattern = posixpath.normpath(pattern.lstrip("/"))

@@ -188,7 +188,8 @@ class _Run:
         """Only an unquoted one can name a column or a table. Any other gives a literal that stands for all."""
         kind, allowed = block.values.get("type", "string"), _allowed(block)
         if kind == "unquoted":
-            allowed = allowed or [*block.names("default_value"), UNKNOWN]
+            default = block.values.get("default_value", "")
+            allowed = allowed or ([default] if default.isdigit() else [*block.names("default_value"), UNKNOWN])
             return allowed[self._choice(tag, block.name + str(allowed), len(allowed))]
         sample = next(iter(allowed), block.values.get("default_value", ""))
         literal = _SAMPLES.get(kind, f"'{sample if sample.isidentifier() else 'text'}'")

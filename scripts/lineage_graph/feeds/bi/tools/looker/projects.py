@@ -102,7 +102,7 @@ def _projects_at(path: Path, encoding: str | None) -> tuple[list[Project], list[
         if file.path.name.lower().endswith(_SUFFIXES):
             marked = (each for each in file.path.parents if each in roots or each.parent.name == _IMPORTED)
             root = next(marked, PurePosixPath())
-            by_root.setdefault(root, {})[str(file.path.relative_to(root))] = file
+            by_root.setdefault(root, {})[str(file.path.relative_to(root).with_suffix(file.path.suffix.lower()))] = file
     top_name = path.name.split(".")[0] if path.is_file() else path.resolve().name
     projects = {root: Project(root.name or top_name, held, encoding) for root, held in by_root.items()}
     return (
