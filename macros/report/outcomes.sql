@@ -21,10 +21,10 @@
     {% for title, is_leading, verdicts in kinds %}
         {% set impacts = by_verdict.items() | selectattr('0', 'in', verdicts) | map('last') | sum(start=[]) %}
         {% set entries = lineage_graph.fields_last(lineage_graph.folded(impacts, assets)) %}
+        {% set entries = lineage_graph.charts_later(entries) if entries | length > most_leading else entries %}
         {# What people look at matters as much as the first breaks, so it has room of its own. #}
         {% set count = [room.left, [most, most_leading] | min] | max %}
         {% set ends = entries[count:] | rejectattr('node_type', 'in', lineage_graph.inner_types()) | list %}
-        {% set ends = ends | rejectattr('node_type', 'eq', 'chart') | list + ends | selectattr('node_type', 'eq', 'chart') | list %}
         {% set listed = entries[:count] + ends[:most] %}
         {% set listed = listed if 'breaks' in verdicts or 'may_break' in verdicts else lineage_graph.edited_and_ends_first(listed) %}
         {% set room.left = room.left - listed | length %}
@@ -103,6 +103,17 @@
     {% endfor %}
     {% for family in families.values() %}
         {% do listed.extend(family if family | length <= few else [dict(family[0], attached=family[1:] | map(attribute='impact') | list)]) %}
+    {% endfor %}
+    {{ return(listed) }}
+{% endmacro %}
+
+
+{# In a long list, a dashboard must not be lost behind its charts. #}
+{% macro charts_later(entries) %}
+    {% set types = ['chart', 'bi_dataset', 'field'] %}
+    {% set listed = entries | rejectattr('node_type', 'in', types) | list %}
+    {% for type in types %}
+        {% do listed.extend(entries | selectattr('node_type', 'eq', type)) %}
     {% endfor %}
     {{ return(listed) }}
 {% endmacro %}
