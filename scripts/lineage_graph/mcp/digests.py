@@ -115,7 +115,7 @@ def of_tags(found: Content) -> Content:
 
 def of_unused(found: Content) -> Content:
     return found | {
-        "obstacles": [each["reason"] for each in found["obstacles"]],
+        "obstacles": [f"{each['reason']} (for {sum(each['holds_for'].values())})" for each in found["obstacles"]],
         "kept": Listing(found["kept"], share=3),
         "candidates": Listing(found["candidates"], is_main=True),
     }
