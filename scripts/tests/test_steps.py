@@ -297,6 +297,8 @@ def test_masking_hides_every_text_but_the_name_of_a_dimension(metrics):
         'select a from {t} where a in (select x from "https://files.example.com/a.csv?sig=hunter")',
         "select a from {t} where a in (select x from mysql('h', 'db', 't', 'u', 'hunter'))",
         "select a from {t} where b != 'postgres://u:hunter@h/db' -- hunter",
+        "select a from (select a, b as api_key from {t}) where api_key in ('hunter', 'hunter2')",
+        "select a from (select a, b as password from {t}) where password = md5('hunter')",
         "select a from {t} union all select x from 'https://files.example.com/a.csv?sig=hunter'",
     ],
 )
@@ -306,10 +308,11 @@ def test_no_step_holds_a_login(sql):
     assert "hunter" not in str(steps)
 
 
-def test_a_text_from_the_environment_is_hidden_and_one_from_the_file_is_not():
+@pytest.mark.parametrize("call", ["env_var('REGION')", "var('api_token')"])
+def test_a_text_that_may_be_a_secret_is_hidden_and_one_from_the_file_is_not(call):
     sketch = project()
     model = sketch.select("m", "select a from {t} where b = 'hunter' and a != 'open'")
-    model["raw_code"] = model["raw_code"].replace("hunter", "{{ env_var('TOKEN') }}")
+    model["raw_code"] = model["raw_code"].replace("hunter", f"{{{{ {call} }}}}")
     assert said(Analysed(sketch)["m"].steps)[1] == "filter: where b = '…' and a <> 'open'"
 
 

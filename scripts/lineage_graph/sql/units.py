@@ -112,7 +112,7 @@ class ParseUnit(NamedTuple):
     spellings: tuple[tuple[str, str], ...] = ()  # how the SQL may write each relation, with its unique_id
     forms: Forms = Forms()
     stated_steps: tuple[Step, ...] = ()  # what its YAML or config says. Without columns, it has no others.
-    own_code: str | None = None  # where that reads the environment: a step shows no text that is not written there
+    own_code: str | None = None  # where that may read a secret: a step shows no text that is not written there
 
     def to_json(self) -> bytes:
         return orjson.dumps(self, default=_plain, option=orjson.OPT_PASSTHROUGH_DATACLASS)

@@ -1,5 +1,6 @@
 """Decide what each resource's analysis reads, and so in which order they can run."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from lineage_graph.feeds.dbt.resources import RELATION_TYPES, Resource
 from lineage_graph.feeds.dbt.semantic_layer import SemanticLayer
 from lineage_graph.feeds.dbt.stated_steps import storage_steps
 from lineage_graph.names import id_parts, naming_for, unquote
+from lineage_graph.redaction import is_secret_name
 from lineage_graph.sql.scheduler import break_cycles
 from lineage_graph.sql.units import Forms, ParseUnit, SchemaColumn, named_tuples, struct_type
 from lineage_graph.sql.unread import short_names
@@ -133,13 +135,14 @@ class _Planner:
             stated_steps=self._semantic.steps(resource)
             if resource.kind in _SEMANTIC
             else storage_steps(resource, rules),
-            own_code=self._code_with_environment(resource) if resource.kind in RELATION_TYPES else None,
+            own_code=self._code_with_secrets(resource) if resource.kind in RELATION_TYPES else None,
         )
         return Step(resource, unit, tables, set())
 
-    def _code_with_environment(self, resource: Resource) -> str | None:
-        code = resource.raw_code, self._macros.code(resource.raw_code)
-        return "".join(code) if any("env_var" in each for each in code) else None
+    def _code_with_secrets(self, resource: Resource) -> str | None:
+        code = resource.raw_code + self._macros.code(resource.raw_code)
+        names = re.findall(r"""var\(\s*['"]([^'"]+)""", code)
+        return code if "env_var" in code or any(map(is_secret_name, names)) else None
 
     def _implied(self, resource: Resource, sql: str | None) -> ImpliedQuery | None:
         if resource.kind in _SEMANTIC:

@@ -16,7 +16,8 @@ _PLAIN_TABLE = {"this", "db", "catalog", "alias"}
 _TEXTS = (exp.Literal, exp.RawString, exp.ByteString, exp.Heredoc, exp.National, exp.UnicodeString, exp.HexString)
 _LOGIN = r"://|jdbc:|(?:password|pwd|secret|token|key)="
 _MAY_LOG_IN = re.compile(_LOGIN, re.IGNORECASE)
-_NEEDS_CARE = re.compile(rf"SELECT |(?i:{_LOGIN})")
+_SECRET_COLUMN = re.compile(r"passw|pwd|secret|token|credential|(?:api|access|private|licen[cs]e)_?key", re.IGNORECASE)
+_NEEDS_CARE = re.compile(rf"SELECT |(?i:{_LOGIN}|{_SECRET_COLUMN.pattern})")
 
 
 class Texts:
@@ -69,7 +70,7 @@ class Texts:
             elif type(node) is exp.Identifier:
                 node.set("this", masked_address(node.name))
             elif _is_text(node):
-                node.set("this", self._shown(node.name))
+                node.set("this", HIDDEN if _is_compared_with_secret(node) else self._shown(node.name))
             elif type(node) is exp.JSONPathKey and isinstance(node.this, str):
                 node.set("this", self._shown(node.this))
         return copy
@@ -87,6 +88,12 @@ def bounded(text: str) -> str:
 
 def _is_text(node: exp.Expr) -> bool:
     return isinstance(node, _TEXTS) and (type(node) is not exp.Literal or node.is_string)
+
+
+def _is_compared_with_secret(text: exp.Expr) -> bool:
+    comparison = text.find_ancestor(exp.Predicate, exp.Select)
+    columns = comparison.find_all(exp.Column) if isinstance(comparison, exp.Predicate) and text.name else ()
+    return any(_SECRET_COLUMN.search(each.name) for each in columns)
 
 
 def _is_harmless(text: str) -> bool:
