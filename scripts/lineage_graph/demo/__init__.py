@@ -18,10 +18,16 @@ from lineage_graph.store.destination import Destination
 _MARKER = ".lineage_demo"
 _QUESTION = "fct_orders.net_revenue"
 _MORE_QUESTIONS = (
-    "legacy_orders                                 # a view that dbt does not know",
-    "rpt_product_sales                             # one consumer in dbt, three in truth",
-    "shop.public.orders.status --change logic      # from Postgres, through Airflow and dbt, to the CRM",
-    "shop_nightly --change timing --delay 8h       # which deadlines a late DAG misses",
+    ("impact legacy_orders", "a view that dbt does not know"),
+    ("impact rpt_product_sales", "one consumer in dbt, three in truth"),
+    ("impact shop.public.orders.status --change logic", "from Postgres, through Airflow and dbt, to the CRM"),
+    ("impact shop_nightly --change timing --delay 8h", "which deadlines a late DAG misses"),
+    ("explain fct_orders.net_revenue", "how it is computed"),
+    ("tags pii", "where the email ends up"),
+    ("unused", "what could be deleted"),
+    ("search revnue", "typos are forgiven"),
+    ("show dim_customers.email", "what it is, and who owns it"),
+    ("changes --since 1d", "after you edit a model, and `dbt run`"),
 )
 
 
@@ -41,8 +47,8 @@ def run_demo(folder: Path, write: Callable[[str], object]) -> None:
     with Graph(destination) as graph:
         write(graph.impact(_QUESTION).to_text())
     say(f"\nAsk more, from {folder}:")
-    for question in _MORE_QUESTIONS:
-        say(f"  lineage impact {question}")
+    for question, answer in _MORE_QUESTIONS:
+        say(f"  lineage {question:48} # {answer}")
 
 
 def copy_demo(folder: Path) -> None:
