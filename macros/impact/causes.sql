@@ -71,7 +71,7 @@
             from {{ tables.changes }} as recent
             inner join {{ tables.node_keys }} as keyed on recent.asset_id = keyed.node_id
             {# Only a list, and only these columns, reach through the view's windows, which would otherwise sort all history. #}
-            where recent.edge_type is null and {{ lineage_graph.may_be_among('recent.asset_id', asked_below | list, most=200000) }}
+            where recent.edge_type is null and recent.subject != 'tag' and {{ lineage_graph.may_be_among('recent.asset_id', asked_below | list, most=200000) }}
                 and not recent.is_baseline and recent.changed_at <= {{ until }}
                 {{ "and not (recent.subject = 'column' and recent.change = 'added')" if not roots | rejectattr('node_type', 'eq', 'column') | list }}
                 and recent.changed_at >= {{ lineage_graph.recent_since(tables) }}
