@@ -33,6 +33,8 @@ def shop(number=1, *edits):
         p.select("export", "select address, 1 as one from {contacts}")
         p.select("scored", "select 1", refs=["export"])["language"] = "python"
         p.uncompile("scored")
+        p.select("inspects", "select id from {chosen}", refs=["export"])
+        p.select("below", "select id from {inspects}")
     return p
 
 
@@ -58,7 +60,7 @@ def new_tags(graph, folder, *options):
         ("uncleared", {("hashed", "pii", True, "token"), ("tokens", "pii", True, "token")}),
         ("mixed", {("contacts", "pii", True, "address")}),
         ("listed", {("sync", "pii", True)}),
-        ("new", {("export", "pii", True, "address"), ("scored", "pii", False)}),
+        ("new", {("export", "pii", True, "address"), ("scored", "pii", False), ("inspects", "pii", False)}),
         ("declared", {*((name, "geo", True, "city") for name in ("stg", "mart", "wide")), ("board", "geo", False)}),
     ],
 )

@@ -54,7 +54,7 @@ def find_proposal(
     if base:
         to_base = Differences(settings, ProjectSettings(base.moved(production_ids(base, before)), settings))
         (before, _), settings = advance(before, to_base, workers), to_base.after
-        compiled_base = Compiled(to_base.settings.project, before)
+        compiled_base = Compiled(to_base.settings, before)
     elif not any(state.fingerprint for state in before.values()):
         raise LineageError(
             f"The graph has no compiled SQL of {branch.name} to compare with. "
@@ -80,7 +80,7 @@ def find_proposal(
     proposal = comparison.finished()
     proposal = _with_namespace(proposal, namespace, tuple(before | after)) if namespace else proposal
     if stored_tags:
-        add_new_tags(proposal, stored_tags, production, compiled_base, Compiled(comparison.project, after))
+        add_new_tags(proposal, stored_tags, production, compiled_base, Compiled(differences.settings, after))
     return proposal
 
 

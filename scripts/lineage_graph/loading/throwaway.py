@@ -17,7 +17,7 @@ from lineage_graph.times import utc_now
 
 def build_throwaway(project: Project, seeds: dict[str, SeedRows], destination: Destination, workers: Workers) -> None:
     """It is dated now, since a merge base is the right thing to compare with however old it is."""
-    snapshot, now = snapshot_of(project, analyse_project(project, workers)), utc_now()
+    snapshot, now = snapshot_of(project, analyse_project(project, workers), variables=destination.variables), utc_now()
     snapshot = replace(snapshot, observed_at=now, sql_at=now, catalog_at=snapshot.catalog_at and now, results=[])
     with connect(destination) as engine:
         raw = Raw(engine)

@@ -16,6 +16,7 @@ class Step(NamedTuple):
     to_id: str
     is_guess: bool = False
     is_doubt: bool = False
+    spreads: bool = True  # False for a doubt that leaves the reader's columns alone
 
 
 class Statement(NamedTuple):
@@ -64,7 +65,8 @@ class Flows:
             for step, reader in onward.get(node_id, ()):
                 pending += [] if step.is_doubt else [(step.to_id, reader, is_guess or step.is_guess)]
             for step, reader in () if asset_id in doubted else onward.get(asset_id, ()):
-                pending += [(part, reader, True) for part in (reader, *self.columns.get(reader, ())) if step.is_doubt]
+                parts = (reader, *self.columns.get(reader, ())) if step.spreads else (reader,)
+                pending += [(part, reader, True) for part in parts if step.is_doubt]
             doubted.add(asset_id)
         return (Arrival(asset, node, origin.tag, origin.node_id, guess) for node, (asset, guess) in reached.items())
 

@@ -10,20 +10,26 @@ from lineage_graph.diff.tags.flows import Arrival, Flows, Step
 from lineage_graph.diff.tags.overlay import declared, overlaid, placed
 from lineage_graph.diff.tags.stored import StoredTags
 from lineage_graph.feeds.dbt.project import Project
+from lineage_graph.feeds.dbt.settings import ProjectSettings
 from lineage_graph.names import unquote
 
 
 class Compiled(NamedTuple):
-    project: Project
+    settings: ProjectSettings
     side: Side
+
+    @property
+    def project(self) -> Project:
+        return self.settings.project
 
 
 def add_new_tags(
     proposal: Proposal, stored: StoredTags, production: Side, base: Compiled | None, head: Compiled
 ) -> None:
     own, others = stored.statements(head.project.name)
-    on_head = declared(head.project, stored.macros)
-    on_base = declared(base.project, stored.macros) if base else on_head if own is None else None
+    variables = stored.macros.variables or {}
+    on_head = declared(head.settings, variables)
+    on_base = declared(base.settings, variables) if base else on_head if own is None else None
     tags = {tag for _, _, kind, tag in [*on_head, *(on_base or ()), *(own or ()), *others] if kind == "tag"}
     proposal.known_tags = sorted(tags)
     if not tags:

@@ -1,13 +1,15 @@
 """Lay one compiled project over the stored flows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from lineage_graph.diff.state import Side, State
 from lineage_graph.diff.tags.flows import Flows, Statement, Step, step_of
+from lineage_graph.feeds.dbt.annotations import tag_settings
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.resources import RELATION_TYPES
+from lineage_graph.feeds.dbt.settings import ProjectSettings
 from lineage_graph.feeds.dbt.snapshot import exposure_rows
 from lineage_graph.names import unquote
 from lineage_graph.store.macros import Macros
@@ -36,8 +38,10 @@ def overlaid(flows: Flows, before: Side, after: Side, project: Project) -> Flows
     return new
 
 
-def declared(project: Project, macros: Macros) -> list[tuple[str, str, str, str]]:
+def declared(settings: ProjectSettings, variables: Mapping[str, object]) -> list[tuple[str, str, str, str]]:
     """Each tag and clear in the project's YAML: the asset, a column's name or '', the kind and the tag."""
+    project = settings.project
+    macros = Macros(variables=tag_settings(project, settings.files, variables))
     nodes = {uid: _without_descriptions(each.node) for uid, each in project.resources.items() if each.kind != "test"}
     node_ids = {uid: project.graph_id(each.node_id) for uid, each in project.resources.items()}
     found = macros.annotations_of(nodes, node_ids).values()
@@ -75,10 +79,19 @@ def _analysed_steps(state: State, project: Project, types: dict[str, str]) -> It
     for parent in inputs:
         yield from filter(None, [step_of(project.graph_id(parent), asset_id, "depends_on", False, types)])
         if parent not in known:
-            yield Step(project.graph_id(parent), asset_id, is_doubt=True)
+            yield Step(project.graph_id(parent), asset_id, is_doubt=True, spreads=not _only_inspects(state, project))
     for edge in edges:
         ends = project.prefix(edge.from_asset_id) + edge.from_node_id, project.prefix(state.node_id) + edge.to_node_id
         yield from filter(None, [step_of(*ends, edge.edge_type, edge.evidence == "inferred", types)])
+
+
+def _only_inspects(state: State, project: Project) -> bool:
+    """As in lineage_inspecting_readers: only a macro can use a table that such a model's query does not read."""
+    resource = project.resources[state.unique_id]
+    is_plain = resource.config.get("materialized") in ("table", "view", "ephemeral") and not resource.hooks
+    return (
+        is_plain and not resource.config.get("sql_header") and bool(state.summary and state.summary.status == "parsed")
+    )
 
 
 def _listed_steps(state: State, project: Project, flows: Flows) -> Iterator[Step]:

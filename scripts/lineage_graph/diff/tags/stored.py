@@ -55,7 +55,8 @@ class StoredTags:
 
     def flows(self) -> Flows:
         types = {node_id: kind for node_id, kind, _, _ in self.nodes.values() if kind != "column"}
-        columns, steps = defaultdict(list), defaultdict(list)
+        columns, steps, inspecting = defaultdict(list), defaultdict(list), self._tables.get("inspecting_readers")
+        only_inspect = {node_id for (node_id,) in self._rows(f"select node_id from {inspecting}")} if inspecting else ()
         for node_id, kind, _, asset_key in self.nodes.values():
             if kind == "column":
                 columns[self.nodes[asset_key][0]].append(node_id)
@@ -64,7 +65,7 @@ class StoredTags:
             if step := step_of(from_id, to_id, edge_type, is_guess, types):
                 steps[asset_id].append(step)
             if edge_type == "depends_on" and is_opaque:
-                steps[asset_id].append(Step(from_id, to_id, is_doubt=True))
+                steps[asset_id].append(Step(from_id, to_id, is_doubt=True, spreads=to_id not in only_inspect))
         return Flows(types, dict(columns), dict(steps))
 
     def star_readers(self) -> set[tuple[str, str]]:
