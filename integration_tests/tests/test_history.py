@@ -150,8 +150,8 @@ def test_upstream_as_of(graph):
     [
         ("returns", "2026-03-02", "Nothing in the graph was then named returns"),
         ("report", "2026-02-28", "History begins at 2026-03-01T06:00:00Z"),
-        ("report", "2026-02-30", "as_of must be a date or a timestamp"),
-        ("report", "03/02/2026", "as_of must be a date or a timestamp"),
+        ("report", "2026-02-30", "--as-of must be a date or a timestamp"),
+        ("report", "03/02/2026", "--as-of must be a date or a timestamp"),
     ],
 )
 def test_a_time_with_no_answer(graph, name, as_of, message):

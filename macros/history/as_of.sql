@@ -51,7 +51,7 @@
     {% set year, month, day, hour, minute, second, fraction, sign, zone_hours, zone_minutes = found.groups('') if found else [''] * 10 %}
     {% set date = clock.datetime(year | int, month | int, 1) + clock.timedelta(days=day | int - 1) if found else none %}
     {% if not date or date.month != month | int %}
-        {% do lineage_graph.fail('as_of must be a date or a timestamp, such as 2026-03-01 or 2026-03-01T09:30:00Z, not '
+        {% do lineage_graph.fail(lineage_graph.argument('as_of') ~ ' must be a date or a timestamp, such as 2026-03-01 or 2026-03-01T09:30:00Z, not '
             ~ lineage_graph.plain(as_of | string) ~ '.', 'bad_request') %}
     {% endif %}
     {% set zone = clock.timedelta(hours=zone_hours | int, minutes=zone_minutes | int) * (-1 if sign == '-' else 1) %}

@@ -36,7 +36,7 @@
 {% macro lineage_list_loads(limit=20) %}
     {% if execute %}
         {% if not modules.re.fullmatch('[1-9][0-9]{0,8}', limit | string) %}
-            {% do lineage_graph.fail('limit must be a whole number above 0, not ' ~ lineage_graph.plain(limit | string) ~ '.', 'bad_request') %}
+            {% do lineage_graph.fail(lineage_graph.argument('limit') ~ ' must be a whole number above 0, not ' ~ lineage_graph.plain(limit | string) ~ '.', 'bad_request') %}
         {% endif %}
         {% set layout = '{:<32}  {:<16}  {:<16}  {:<9}  {:<9}  {}' %}
         {% do print(layout.format('Id', 'Loaded (UTC)', 'Dated (UTC)', 'State', 'Route', 'Of')) %}

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from lineage_graph.errors import BadRequestError, ConnectionFailedError, NoGraphError
+from lineage_graph.errors import BadRequestError, ConnectionFailedError, NoGraphError, argument, is_command
 from lineage_graph.graph import AnyPath, Graph, checked_jobs, find_destination
 from lineage_graph.names import checked_namespace
 from lineage_graph.progress import say, silenced
@@ -34,7 +34,9 @@ def diff_branch(
     connection = {name: options.pop(name, None) for name in CONNECTION_OPTIONS}
     is_named = connection["duckdb"] or connection["schema"]
     if not use_graph and (is_named or not base):
-        raise BadRequestError("--no-graph needs --base, and takes neither --duckdb nor --schema.")
+        without = "--no-graph" if is_command.get() else "use_graph=False"
+        base_, duckdb, schema = map(argument, ("base", "duckdb", "schema"))
+        raise BadRequestError(f"{without} needs {base_}, and takes neither {duckdb} nor {schema}.")
     folder = folder or _local(Path(), connection["project_dir"]).target_folder or "target"
     with ExitStack() as stack, silenced() if quiet else nullcontext():
         graph, why = None, "No graph was asked for"

@@ -22,9 +22,8 @@ if TYPE_CHECKING:
 _CHANGES = ["drop", "rename", "retype", "logic", "add", "rows", "timing"]
 _FAIL_ON = (
     "Exit 1 on this verdict or a stronger one, at this criticality or above, as in may_break or "
-    "values_change:critical. Strongest first: breaks, misses_sla, may_break, loses_column, rows_change, "
-    "values_change, may_change, type_changes, gains_column, late. For `diff`, tag:pii fails if that tag reaches "
-    "somewhere new."
+    "values_change:critical. For `diff`, tag:pii fails if that tag reaches somewhere new. Strongest first: breaks, "
+    "misses_sla, may_break, loses_column, rows_change, values_change, may_change, type_changes, gains_column, late."
 )
 _FORMAT = "Text, Markdown for a pull request, or JSON."
 _DIRECTION = "Upstream lists where NAME comes from, and what went wrong there."

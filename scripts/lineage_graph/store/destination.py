@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lineage_graph.errors import BadRequestError, LineageError, ProfileError
+from lineage_graph.errors import BadRequestError, LineageError, ProfileError, argument
 from lineage_graph.package import PACKAGE_NAME
 from lineage_graph.store.dbt_settings import DbtSettings, Release, last_release, read_dotenv, read_yaml
 
@@ -101,7 +101,7 @@ def _as_seen(
     profile = profile or settings.flag("PROFILE") or _default_profile(settings.rendered(project.get("profile")), found)
     notices: tuple[str, ...] = ()
     if not given and found not in (Path.cwd().resolve(), home.resolve()) and _profile_in(home, profile):
-        elsewhere = f"dbt, run from this folder, would take it from {home}. Choose with --profiles-dir."
+        elsewhere = f"dbt, run from this folder, would take it from {home}. Choose with {argument('profiles_dir')}."
         notices = (f"Profile {profile} is taken from {found}. {elsewhere}",)
     target = target or settings.flag("TARGET")
     return replace(local, profiles_dir=found, profile=profile, target=target, notices=notices)
@@ -115,7 +115,8 @@ def _profiles_dir(given: Path | None, project_dir: Path | None, home: Path) -> P
     if found is None:
         places = " or ".join(dict.fromkeys(map(str, searched)))
         remedy = "Give" if project_dir else "This folder is no dbt project either. Run this in one, or give"
-        raise ProfileError(f"There is no profiles.yml in {places}. {remedy} --profiles-dir, or --duckdb FILE.")
+        ways = f"{argument('profiles_dir')}, or {argument('duckdb', 'FILE')}"
+        raise ProfileError(f"There is no profiles.yml in {places}. {remedy} {ways}.")
     return found.resolve()
 
 
@@ -139,7 +140,8 @@ def _default_profile(of_project: object, profiles_dir: Path) -> str:
     if of_project and "{" not in str(of_project):
         return str(of_project)
     if len(names) != 1:
-        raise ProfileError(f"Choose a profile with --profile. {profiles_dir / 'profiles.yml'} has: {', '.join(names)}.")
+        choices = f"{profiles_dir / 'profiles.yml'} has: {', '.join(names)}"
+        raise ProfileError(f"Choose a profile with {argument('profile')}. {choices}.")
     return str(names[0])
 
 
