@@ -33,8 +33,8 @@ def history_start(reading: Reading) -> str | None:
 
 def _changes_by_node(reading: Reading, day: str) -> dict[str, list[Content]]:
     query = f"""
-        select * from {reading.table("changes")}
-        where not is_baseline and changed_at >= cast({reading.literal(day)} as timestamp)
+        select * from {reading.table("news")}
+        where changed_at >= cast({reading.literal(day)} as timestamp)
             and coalesce(edge_type, '') != 'required'
     """
     by_node = defaultdict(list)
