@@ -235,6 +235,24 @@ def test_the_country_inherits_its_description_and_the_lowered_email_does_not(ret
     assert "stg_customers.email" not in inherited
 
 
+def test_the_daily_questions(retail):
+    def ask(*arguments):
+        return retail.host.warehouse.run(*arguments).out
+
+    explained = ask("explain", "fct_orders.net_revenue").lower()
+    for part in ("coalesce(refunds.refunded, 0)", "models/marts/fct_orders.sql", "'cancelled'", "amount_cents"):
+        assert part in explained
+    assert "net_revenue" in json.loads(ask("search", "net", "revnue", "--format", "json"))["hits"][0]["name"]
+    shown = ask("show", "crm_contacts.email")
+    assert "pii" in shown
+    assert "dim_customers.email" in shown
+    unused = ask("unused")
+    assert "rpt_large_orders" in unused
+    assert "customer_lifetime_value\n" not in unused
+    # Each feed has been loaded, and no model edited.
+    assert json.loads(ask("changes", "fct_orders", "--since", "1h", "--format", "json"))["changes"] == []
+
+
 def documented_answers(engine, schema):
     queries = re.findall(r"```sql\n(.*?)```", (PACKAGE_DIR / "docs/queries.md").read_text(), re.DOTALL)
     return [engine.rows(query.replace("from lineage_", f"from {schema}.lineage_")) for query in queries]

@@ -27,7 +27,7 @@ _MORE_QUESTIONS = (
     ("unused", "what could be deleted"),
     ("search revnue", "typos are forgiven"),
     ("show dim_customers.email", "what it is, and who owns it"),
-    ("changes --since 1d", "after you edit a model, and `dbt run`"),
+    ("changes --since 1d", "the edit that took refunds out of net revenue"),
 )
 
 
@@ -36,12 +36,13 @@ def run_demo(folder: Path, write: Callable[[str], object]) -> None:
     copy_demo(folder)
     say(f"Building the retail project in {folder}")
     run_dbt(folder, "seed")
+    earlier = _compiled_before_the_edit(folder)
     run_dbt(folder, "run", "--exclude", f"package:{PACKAGE_NAME}")
     run_dbt(folder, "snapshot")
     run_dbt(folder, "docs", "generate", "--exclude", f"package:{PACKAGE_NAME}")
     destination = Destination.find(profiles_dir=folder, profile="retail", target="prod", project_dir=folder)
     with Workers() as workers:
-        load_artifacts([folder / "target"], destination, workers)
+        load_artifacts([earlier, folder / "target"], destination, workers)
         load_other_feeds(folder, destination, workers)
     run_dbt(folder, "run", "--select", "tag:lineage", "--no-write-json")
     with Graph(destination) as graph:
@@ -49,6 +50,18 @@ def run_demo(folder: Path, write: Callable[[str], object]) -> None:
     say(f"\nAsk more, from {folder}:")
     for question, answer in _MORE_QUESTIONS:
         say(f"  lineage {question:48} # {answer}")
+
+
+def _compiled_before_the_edit(folder: Path) -> Path:
+    """So that the graph has a past."""
+    model, target = folder / "models/marts/fct_orders.sql", folder / "earlier/target"
+    current = model.read_bytes()
+    shutil.copy(folder / "earlier" / model.name, model)
+    run_dbt(folder, "compile", "--exclude", f"package:{PACKAGE_NAME}")
+    model.write_bytes(current)
+    target.mkdir()
+    shutil.copy(folder / "target/manifest.json", target)
+    return target
 
 
 def copy_demo(folder: Path) -> None:
