@@ -26,6 +26,14 @@ cases:
       values: {dept: budget(dept), q1: budget(q1), q2: budget(q2)}
       rows: budget(q1)
       required: budget(q1)
+    - id: sorted-union
+      sql: select name from customers union select name from staff order by 1
+      values: {name: customers(name) staff(name)}
+      rows: customers(name) staff(name)
+    - id: sorted-except
+      sql: select name from customers except select name from staff order by name
+      values: {name: customers(name)}
+      rows: customers(name) staff(name)
     - id: prefix-aliases
       sql: "select total: b.q1 + b.q2 from b: budget"
       values: {total: budget(q1 q2)}

@@ -98,7 +98,8 @@ def _order(query: exp.Expr, output: Relation, scope: Scope) -> Sources:
             merge(order, _sort_keys(args[clause].expressions, output, scope))
     if not args.get("order") and not args.get("group"):
         merge(order, scope.order)
-    if any(map(args.get, ("limit", "offset", "for_"))) or (args.get("distinct") and args["distinct"].args.get("on")):
+    distinct = args.get("distinct")  # of a union, only true or false
+    if any(map(args.get, ("limit", "offset", "for_"))) or (isinstance(distinct, exp.Expr) and distinct.args.get("on")):
         merge(scope.rows, order, LIMIT)
     for clause in ("limit", "offset"):
         if args.get(clause):
