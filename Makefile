@@ -28,7 +28,7 @@ test-postgres: install
 	$(PYTEST) integration_tests/tests --engine postgres
 
 test-snowflake: install .venv-emulator/.installed
-	$(PYTEST) integration_tests/tests --engine snowflake
+	$(PYTEST) integration_tests/tests --engine snowflake $(EMULATOR_SKIPS:%=--ignore integration_tests/tests/test_%.py)
 
 # Needs SNOWFLAKE_TEST_PROFILE: see docs/warehouses.md.
 test-snowflake-account: install
