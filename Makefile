@@ -28,7 +28,7 @@ test-postgres: install
 	$(PYTEST) integration_tests/tests --engine postgres
 
 test-snowflake: install .venv-emulator/.installed
-	$(PYTEST) integration_tests/tests --engine snowflake
+	$(PYTEST) integration_tests/tests --engine snowflake $(EMULATOR_SKIPS:%=--ignore integration_tests/tests/test_%.py)
 
 # Needs SNOWFLAKE_TEST_PROFILE: see docs/warehouses.md.
 test-snowflake-account: install
@@ -56,6 +56,7 @@ lint: install
 bench: export PYTHONPATH := scripts/tests:integration_tests/tests
 bench: install
 	$(BIN)/python benchmarks/parse_speed.py $(ARTIFACTS)
+	$(BIN)/python benchmarks/answers.py $(ARTIFACTS)
 	$(if $(ARTIFACTS),$(BIN)/python benchmarks/release.py project --artifacts $(ARTIFACTS),for name in release scale run_operation history events; do $(BIN)/python benchmarks/$$name.py || exit; done)
 
 .venv/.installed: requirements/dev.txt pyproject.toml

@@ -18,10 +18,16 @@ from lineage_graph.store.destination import Destination
 _MARKER = ".lineage_demo"
 _QUESTION = "fct_orders.net_revenue"
 _MORE_QUESTIONS = (
-    "legacy_orders                                 # a view that dbt does not know",
-    "rpt_product_sales                             # one consumer in dbt, three in truth",
-    "shop.public.orders.status --change logic      # from Postgres, through Airflow and dbt, to the CRM",
-    "shop_nightly --change timing --delay 8h       # which deadlines a late DAG misses",
+    ("impact legacy_orders", "a view that dbt does not know"),
+    ("impact rpt_product_sales", "one consumer in dbt, three in truth"),
+    ("impact shop.public.orders.status --change logic", "from Postgres, through Airflow and dbt, to the CRM"),
+    ("impact shop_nightly --change timing --delay 8h", "which deadlines a late DAG misses"),
+    ("explain fct_orders.net_revenue", "how it is computed"),
+    ("tags pii", "where the email ends up"),
+    ("unused", "what could be deleted"),
+    ("search revnue", "typos are forgiven"),
+    ("show dim_customers.email", "what it is, and who owns it"),
+    ("changes --since 1d", "the edit that took refunds out of net revenue"),
 )
 
 
@@ -30,19 +36,32 @@ def run_demo(folder: Path, write: Callable[[str], object]) -> None:
     copy_demo(folder)
     say(f"Building the retail project in {folder}")
     run_dbt(folder, "seed")
+    earlier = _compiled_before_the_edit(folder)
     run_dbt(folder, "run", "--exclude", f"package:{PACKAGE_NAME}")
     run_dbt(folder, "snapshot")
     run_dbt(folder, "docs", "generate", "--exclude", f"package:{PACKAGE_NAME}")
     destination = Destination.find(profiles_dir=folder, profile="retail", target="prod", project_dir=folder)
     with Workers() as workers:
-        load_artifacts([folder / "target"], destination, workers)
+        load_artifacts([earlier, folder / "target"], destination, workers)
         load_other_feeds(folder, destination, workers)
     run_dbt(folder, "run", "--select", "tag:lineage", "--no-write-json")
     with Graph(destination) as graph:
         write(graph.impact(_QUESTION).to_text())
     say(f"\nAsk more, from {folder}:")
-    for question in _MORE_QUESTIONS:
-        say(f"  lineage impact {question}")
+    for question, answer in _MORE_QUESTIONS:
+        say(f"  lineage {question:48} # {answer}")
+
+
+def _compiled_before_the_edit(folder: Path) -> Path:
+    """So that the graph has a past."""
+    model, target = folder / "models/marts/fct_orders.sql", folder / "earlier/target"
+    current = model.read_bytes()
+    shutil.copy(folder / "earlier" / model.name, model)
+    run_dbt(folder, "compile", "--exclude", f"package:{PACKAGE_NAME}")
+    model.write_bytes(current)
+    target.mkdir()
+    shutil.copy(folder / "target/manifest.json", target)
+    return target
 
 
 def copy_demo(folder: Path) -> None:
