@@ -28,6 +28,7 @@ class Impact(TypedDict, total=False):
     reason: str
     file: str
     criticality: str
+    state: str
     is_blocked: bool
     is_guess: bool
 
