@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 TableName = tuple[tuple[str, bool], ...]  # one to three parts, each with whether its letter case is exact
-Role = Literal["shown", "group", "filter", "join", "sort"]
+Role = Literal["shown", "group", "filter", "join", "sort", "named"]  # named: in the SQL, but no output and no rows
 
 
 class Source(NamedTuple):

@@ -11,7 +11,6 @@ from lineage_graph.feeds.bi.tools.metabase.instance import BAD_SHAPE, Json, obje
 from lineage_graph.feeds.bi.tools.metabase.queries import Built, is_model
 from lineage_graph.feeds.bi.tools.metabase.rows import Rows
 from lineage_graph.feeds.bi.tools.metabase.scope import Scope
-from lineage_graph.feeds.bi.tools.metabase.stages import NAMED
 
 
 class Filters:
@@ -35,7 +34,7 @@ class Filters:
                 if parameter.get("values_source_type") == "card" and isinstance(number, int) and number != but_not:
                     for reference in (config.get("value_field"), *filter(None, [config.get("label_field")])):
                         reads = self._reads(number, reference, [self._results(number)])
-                        yield from (each._replace(role=NAMED) for each in reads)
+                        yield from (each._replace(role="named") for each in reads)
 
     def _places(self, number: int, position: object) -> list[Clauses]:
         """Where a target may lie, the likeliest first. One stage past the last means the card's results."""

@@ -7,7 +7,6 @@ from lineage_graph.feeds.bi.content import Connection, Dataset, Read
 from lineage_graph.feeds.bi.tools.metabase.catalog import Catalog
 from lineage_graph.feeds.bi.tools.metabase.formats import clause_of
 from lineage_graph.feeds.bi.tools.metabase.instance import Json, objects_in, text_of
-from lineage_graph.feeds.bi.tools.metabase.stages import NAMED
 from lineage_graph.feeds.bi.tools.metabase.template import Template
 
 MAX_SQL_LENGTH, MAX_SNIPPET_DEPTH = 1_000_000, 30
@@ -126,7 +125,7 @@ class Native:
     def _read_field(self, number: int, is_guess: bool = False) -> None:
         if found := self._catalog.field(number):
             rows, column = found
-            self._reads[Read(NAMED if is_guess else "filter", rows.formula(column), column.name, is_guess)] = None
+            self._reads[Read("named" if is_guess else "filter", rows.formula(column), column.name, is_guess)] = None
         elif not is_guess:
             self._gaps[f"it filters on field {number}, which is deleted or hidden from this account"] = None
 

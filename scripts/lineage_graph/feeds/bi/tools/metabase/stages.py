@@ -1,6 +1,6 @@
 """What one stage of the query builder reads, and the columns that it gives."""
 
-from typing import Any, cast
+from typing import Any
 
 from lineage_graph.feeds.bi.content import AllColumns, Formula, Read, Role, Unknown
 from lineage_graph.feeds.bi.tools.metabase.clauses import Clauses
@@ -8,7 +8,6 @@ from lineage_graph.feeds.bi.tools.metabase.instance import Json
 from lineage_graph.feeds.bi.tools.metabase.rows import Col, Rows, UniqueNames
 from lineage_graph.feeds.bi.tools.metabase.scope import Scope, Value
 
-NAMED = cast(Role, "named")  # the SQL names it, but it is no output and decides no row
 _KNOWN_KEYS = {"source-table", "source-card", "joins", "expressions", "filters", "aggregation", "breakout", "fields"}
 _KNOWN_KEYS |= {"order-by", "limit", "page", "source-metadata"}
 
@@ -35,7 +34,7 @@ class Stage:
         for each in self._stage.get("order-by") or ():
             self._reads.append(self._read("sort", each[2]))
         for name in self.clauses.unused_expressions():  # only some versions leave it out of their SQL
-            self._reads.append(self._read(NAMED, ["expression", {}, name])._replace(is_guess=True))
+            self._reads.append(self._read("named", ["expression", {}, name])._replace(is_guess=True))
         return [*self._reads, *self._scope.implicit_joins.values()]
 
     def conditions(self) -> list[Read]:
@@ -89,7 +88,7 @@ class Stage:
             self._starred.add(rows.key)
             self._reads.append(Read("shown", Formula((AllColumns(rows.key),))))
         for column in rows.columns:
-            self._give(NAMED if is_star else "shown", self._scope.taken(rows, column, alias))
+            self._give("named" if is_star else "shown", self._scope.taken(rows, column, alias))
 
     def _show_names_for_keys(self) -> None:
         for key in list(self._values.values()):
@@ -104,7 +103,7 @@ class Stage:
         if may_repeat or (value.formula, column.alias) not in self._values:
             self._values[value.formula, column.alias] = value
             self.columns.append(column._replace(name=self._name(column.name), alias=self._alias(column.alias)))
-            self._reads.append(Read(role, value.formula, self.columns[-1].name, is_guess=role == NAMED))
+            self._reads.append(Read(role, value.formula, self.columns[-1].name, is_guess=role == "named"))
 
 
 def _is_bookkeeping(key: str) -> bool:
