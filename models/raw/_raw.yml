@@ -97,7 +97,7 @@ sources:
           - {name: content_hash, data_type: varchar, description: The hash of all the resource's rows here.}
           - {name: asset_id, data_type: varchar, description: The asset's node.}
           - {name: column_name, data_type: varchar, description: As it was written; null for the whole asset.}
-          - {name: kind, data_type: varchar, description: "description, title (an exposure's label), or as in lineage_declared_tags_history."}
+          - {name: kind, data_type: varchar, description: "description, title (an exposure's label), tag, clears, or label: a tag that does not travel."}
           - {name: body, data_type: varchar, description: "The tag, or the description's first 4,000 characters."}
 
       - name: usage

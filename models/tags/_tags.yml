@@ -97,43 +97,6 @@ models:
         data_tests:
           - lineage_graph.lineage_is_after: {arguments: {other: valid_from}, config: *optional}
 
-  - name: lineage_declared_tags_history
-    config: *public
-    description: One row per period in which dbt or the tags seed put a tag on a node, or said that it clears one.
-    data_tests:
-      - lineage_graph.lineage_versions_do_not_overlap: {arguments: {key: [node_id, tag, kind]}, config: *optional}
-    columns:
-      - name: node_id
-        description: The column or the asset. The graph need not know the column.
-        data_type: varchar
-        data_tests: [*not_null]
-      - name: asset_id
-        description: The asset that node_id is, or is a column of.
-        data_type: varchar
-        data_tests: [*not_null]
-      - name: tag
-        description: As in lineage_tags. What clears `*` clears every tag.
-        data_type: varchar
-        data_tests: [*not_null]
-      - name: kind
-        description: A tag travels, a label stays on its asset, and clears stops a tag.
-        data_type: varchar
-        data_tests:
-          - accepted_values: {arguments: {values: [tag, label, clears]}, config: *optional}
-      - name: project
-        description: The dbt project that says so.
-        data_type: varchar
-        data_tests: [*not_null]
-      - name: valid_from
-        description: When it began, in UTC.
-        data_type: timestamp
-        data_tests: [*not_null]
-      - name: valid_to
-        description: When it ended, in UTC; null while it is current.
-        data_type: timestamp
-        data_tests:
-          - lineage_graph.lineage_is_after: {arguments: {other: valid_from}, config: *optional}
-
   - name: lineage_descriptions
     config: *public
     description: One row per asset or column that has a description, its own or inherited.
