@@ -8,9 +8,12 @@ import pytest
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.bi.content import Person, Source
 from lineage_graph.feeds.bi.tools.tableau import client, read
+from lineage_graph.loading.dashboard_links import reader_of
 from support.bi import resolved
 from support.made_up_tableau import dashboard, data_source, proxy, sheet, table, workbook
 from support.tableau_stand_in import SECRET, SESSION, StandIn, xml
+
+VIEW_ID = "00000000-0000-0000-0000-00000000000"  # and one more digit
 
 LISTS = {
     "workbooks": [
@@ -20,7 +23,7 @@ LISTS = {
     ],
     "datasources": ["<datasource id='d' name='Orders' contentUrl='Orders_17'><owner id='u0'/></datasource>"],
     "views": [
-        f"<view id='v{each}' name='Board {each}' contentUrl='Book{each}/sheets/Board{each}'>"
+        f"<view id='{VIEW_ID}{each}' name='Board {each}' contentUrl='Book{each}/sheets/Board{each}'>"
         f"<workbook id='w{each}'/><usage totalViewCount='{each}'/></view>"
         for each in range(5)
     ],
@@ -65,6 +68,7 @@ def test_a_whole_site_is_read_with_its_people_links_and_counts(server, waits, ca
     assert boards["Board 2"].owners == [Person("former@example.com", "former@example.com", has_left=True)]
     assert boards["Board 4"].url == f"{server.address}/#/site/Sales/views/Book4/Board4"
     assert f"{server.address}/#/workbooks/4" in boards["Board 4"].other_urls
+    assert f"reader.tableau.{VIEW_ID}4" in {reader_of(url, "tableau") for url in boards["Board 4"].other_urls}
     assert content.charts[4].url == f"{server.address}/#/workbooks/4"
     assert content.charts[4].file_path == "Book 4"
     assert resolved(content, {"db.s.orders": "id total"}, "postgres")["Board 3"].breaks_on == {"orders.total"}

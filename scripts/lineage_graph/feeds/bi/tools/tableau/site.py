@@ -71,6 +71,7 @@ class Site:
         for view in self._client.listed("view", lambda page: self._server.views.get(page, usage=True)):
             path = (view.content_url or "").replace("/sheets/", "/", 1)
             urls = [f"{each}/views/{path}" for each in beginnings if path]
+            urls += [f"{address}/api/views/{view.id}"] if urls else []  # Snowflake's history knows it by this id
             found[view.workbook_id][view.name] = View(urls, _count_of(view))
         return found
 
