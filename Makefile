@@ -57,7 +57,7 @@ bench: export PYTHONPATH := scripts/tests:integration_tests/tests
 bench: install
 	$(BIN)/python benchmarks/parse_speed.py $(ARTIFACTS)
 	$(BIN)/python benchmarks/answers.py $(ARTIFACTS)
-	$(if $(ARTIFACTS),$(BIN)/python benchmarks/release.py project --artifacts $(ARTIFACTS),for name in release scale run_operation history events; do $(BIN)/python benchmarks/$$name.py || exit; done)
+	$(if $(ARTIFACTS),$(BIN)/python benchmarks/release.py project --artifacts $(ARTIFACTS),for name in release scale run_operation history events bi; do $(BIN)/python benchmarks/$$name.py || exit; done)
 
 .venv/.installed: requirements/dev.txt pyproject.toml
 	$(PYTHON) -m venv .venv
