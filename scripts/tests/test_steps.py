@@ -308,6 +308,26 @@ def test_no_step_holds_a_login(sql):
     assert "hunter" not in str(steps)
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "{{ Dimension('customer__api_key') }} = 'hunter'",
+        "password in ('it''s hunter', $$hunter$$)",
+        "b != 'postgres://u:hunter@h/db'",
+        "b > 0 -- it's hunter",
+    ],
+)
+def test_nor_does_one_that_yaml_states(sql):
+    sketch = project()
+    sketch.resource("semantic_models", "semantic_model", "facts", ["t"], measures=[{"name": "n", "expr": sql}])
+    only = {"where_filters": [{"where_sql_template": sql}]}
+    sketch.resource("metrics", "metric", "total", ["facts"], type_params={"measure": {"name": "n"}}, filter=only)
+    analysed = Analysed(sketch)
+    steps = str([*analysed["facts"].steps, *analysed["total"].steps])
+    assert sql[:5] in steps
+    assert "hunter" not in steps
+
+
 @pytest.mark.parametrize("call", ["env_var('REGION')", "var('api_token')"])
 def test_a_text_that_may_be_a_secret_is_hidden_and_one_from_the_file_is_not(call):
     sketch = project()

@@ -8,6 +8,7 @@ from lineage_graph.feeds.dbt.resources import Resource
 from lineage_graph.records import Step
 from lineage_graph.sql import limits
 from lineage_graph.sql.steps.drafts import Draft, Numbers, listed
+from lineage_graph.sql.steps.secret_texts import fit_to_store
 from lineage_graph.sql.units import Rules
 
 _STORAGE = {
@@ -43,7 +44,8 @@ def semantic_steps(resource: Resource, metrics: Mapping[str, Resource]) -> tuple
         numbers.add_values([stated.saved_query(resource)])
     elif resource.parents:
         numbers.add_values(_elements(resource))
-    return tuple(listed(None, numbers, numbers, {}))
+    steps = listed(None, numbers, numbers, {})
+    return tuple(each._replace(expression=each.expression and fit_to_store(each.expression)) for each in steps)
 
 
 class _Metrics:

@@ -9,15 +9,12 @@ from lineage_graph.sql.masking import mask
 from lineage_graph.sql.query.definitions import MAX_EXPRESSION_LENGTH, Definitions
 from lineage_graph.sql.query.parsing import written
 from lineage_graph.sql.query.scope import Context
+from lineage_graph.sql.steps.secret_texts import HIDDEN, LOGIN, SECRET_COLUMN, without_login
 from lineage_graph.sql.units import EPHEMERAL_PREFIX
 
-HIDDEN = "…"
 _PLAIN_TABLE = {"this", "db", "catalog", "alias"}
 _TEXTS = (exp.Literal, exp.RawString, exp.ByteString, exp.Heredoc, exp.National, exp.UnicodeString, exp.HexString)
-_LOGIN = r"://|jdbc:|(?:password|pwd|secret|token|key)="
-_MAY_LOG_IN = re.compile(_LOGIN, re.IGNORECASE)
-_SECRET_COLUMN = re.compile(r"passw|pwd|secret|token|credential|(?:api|access|private|licen[cs]e)_?key", re.IGNORECASE)
-_NEEDS_CARE = re.compile(rf"SELECT |(?i:{_LOGIN}|{_SECRET_COLUMN.pattern})")
+_NEEDS_CARE = re.compile(rf"SELECT |(?i:{LOGIN}|{SECRET_COLUMN.pattern})")
 
 
 class Texts:
@@ -78,8 +75,7 @@ class Texts:
     def _shown(self, text: str) -> str:
         if self._own_code is not None and text not in self._own_code and not _is_harmless(text):
             return HIDDEN
-        bare = bare_text(text) if _MAY_LOG_IN.search(text) else text
-        return text if bare == text else bare + HIDDEN
+        return without_login(text)
 
 
 def bounded(text: str) -> str:
@@ -93,7 +89,7 @@ def _is_text(node: exp.Expr) -> bool:
 def _is_compared_with_secret(text: exp.Expr) -> bool:
     comparison = text.find_ancestor(exp.Predicate, exp.Select)
     columns = comparison.find_all(exp.Column) if isinstance(comparison, exp.Predicate) and text.name else ()
-    return any(_SECRET_COLUMN.search(each.name) for each in columns)
+    return any(SECRET_COLUMN.search(each.name) for each in columns)
 
 
 def _is_harmless(text: str) -> bool:
