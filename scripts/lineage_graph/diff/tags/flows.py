@@ -17,6 +17,7 @@ class Step(NamedTuple):
     is_guess: bool = False
     is_doubt: bool = False
     spreads: bool = True  # False for a doubt that leaves the reader's columns alone
+    is_reported: bool = False  # by a seed or a feed and not by dbt, so no edit of the project ends it
 
 
 class Statement(NamedTuple):
@@ -43,9 +44,11 @@ class Flows:
 
     def arrivals(self) -> Iterator[Arrival]:
         onward: dict[str, list[tuple[Step, str]]] = defaultdict(list)
+        origins = {each.node_id for each in self.statements if each.kind == "tag"}
         for asset_id, steps in self.steps.items():
             for step in steps if self.types.get(asset_id, "test") != "test" else ():
-                onward[step.from_id].append((step, asset_id))
+                if step.is_doubt or step.from_id in origins or self.types.get(step.from_id) != "semantic_model":
+                    onward[step.from_id].append((step, asset_id))
         clears = {(each.node_id, each.tag) for each in self.statements if each.kind == "clears"}
         for origin in dict.fromkeys(each for each in self.statements if each.kind == "tag"):
             names = {origin.tag, "*", *(origin.tag[:at] for at, letter in enumerate(origin.tag) if letter == ":")}
@@ -72,7 +75,12 @@ class Flows:
 
 
 def step_of(from_id: str, to_id: str, edge_type: str, is_guess: bool, types: dict[str, str]) -> Step | None:
-    """A metric is one value, so whatever reads it has that value. A saved query shows what it groups by."""
+    """A metric is one value, so whatever reads it has that value. A saved query shows what it groups by.
+
+    The step from a semantic model counts only while that has a tag of its own.
+    """
+    if edge_type == "depends_on" and types.get(from_id) == "semantic_model":
+        return Step(from_id, to_id, True)
     if edge_type in ("value", "result") or (edge_type == "depends_on" and types.get(from_id) == "metric"):
         return Step(from_id, to_id, is_guess)
     return Step(from_id, to_id, True) if edge_type == "rows" and types.get(to_id) == "saved_query" else None

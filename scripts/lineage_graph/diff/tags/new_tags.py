@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from lineage_graph.diff.proposal import NewTag, Proposal
 from lineage_graph.diff.state import Side
-from lineage_graph.diff.tags.flows import Arrival, Flows, Step
+from lineage_graph.diff.tags.flows import Arrival, Flows, Statement, Step
 from lineage_graph.diff.tags.overlay import declared, overlaid, placed
+from lineage_graph.diff.tags.seeded import seeded
 from lineage_graph.diff.tags.stored import StoredTags
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.feeds.dbt.settings import ProjectSettings
@@ -31,26 +32,43 @@ def add_new_tags(
     on_head = declared(head.settings, variables)
     on_base = declared(base.settings, variables) if base else on_head if own is None else None
     tags = {tag for _, _, kind, tag in [*on_head, *(on_base or ()), *(own or ()), *others] if kind == "tag"}
+    tags.update(row.tag for row in stored.seed_rows if row.kind == "tag")
     proposal.known_tags = sorted(tags)
     if not tags:
         return
-    before = stored.flows()
-    before = overlaid(before, production, base.side, base.project) if base else before
+    in_graph = stored.flows()
+    before = overlaid(in_graph, production, base.side, base.project) if base else in_graph
     after = overlaid(before, base.side if base else production, head.side, head.project)
     _doubt_stars(before, after, stored, head)
-    before = replace(before, statements=[*others, *((own or ()) if on_base is None else placed(on_base, before))])
-    after = replace(after, statements=[*others, *placed(on_head, after)])
+
+    def from_seed(flows: Flows, side: Compiled) -> list[Statement]:
+        names = {side.project.graph_id(each.node_id): [each.unique_id, each.name] for each in side.side.values()}
+        return placed(list(seeded(stored.seed_rows, in_graph, flows, names)), flows)
+
+    said = (own or ()) if on_base is None else placed(on_base, before)
+    before = replace(before, statements=[*others, *said, *(from_seed(before, base) if base else ())])
+    after = replace(after, statements=[*others, *placed(on_head, after), *from_seed(after, head)])
     proposal.new_tags = _listed(_new_arrivals(before, after), after, stored, head)
 
 
 def _doubt_stars(before: Flows, after: Flows, stored: StoredTags, head: Compiled) -> None:
-    """A view outside the project is not read again, but its `*` may take a new column."""
+    """A view outside the project is not read again, but its `*` may take a new column, and pass it on."""
     ours = {head.project.graph_id(each.node_id) for each in head.side.values() if each.kind != "source"}
-    for table, reader in stored.star_readers():
-        gained = set(after.columns.get(table, ())) - set(before.columns.get(table, ())) if reader not in ours else ()
-        for column in sorted(gained):
+    readers = defaultdict(list)
+    for table, reader in sorted(stored.star_readers()):
+        readers[table].append(reader)
+    gained = [
+        (table, column, True)
+        for table in readers
+        for column in sorted(set(after.columns.get(table, ())).difference(before.columns.get(table, ())))
+    ]
+    for table, column, was_read in gained:  # it grows
+        for reader in (each for each in readers.get(table, ()) if not (was_read and each in ours)):
             copy = reader + column[len(table) :]
             after.steps[reader] = [*after.steps.get(reader, ()), Step(column, copy, is_guess=True)]
+            if copy not in after.columns.get(reader, ()):
+                after.columns[reader] = [*after.columns.get(reader, ()), copy]
+                gained.append((reader, copy, False))
 
 
 def _new_arrivals(before: Flows, after: Flows) -> list[Arrival]:

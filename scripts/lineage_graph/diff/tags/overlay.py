@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from lineage_graph.diff.state import Side, State
+from lineage_graph.diff.state import BUILT, Side, State
 from lineage_graph.diff.tags.flows import Flows, Statement, Step, step_of
 from lineage_graph.feeds.dbt.annotations import tag_settings
 from lineage_graph.feeds.dbt.project import Project
@@ -30,12 +30,25 @@ def overlaid(flows: Flows, before: Side, after: Side, project: Project) -> Flows
             names = state.columns if state.kind in RELATION_TYPES else ()
             new.columns[asset_id] = [f"{asset_id}.{name}" for name in names]
         if state.analysis:
-            new.steps[asset_id] = list(_analysed_steps(state, project, new.types))
+            new.steps[asset_id] = [*_reported(flows, asset_id), *_analysed_steps(state, project, new.types)]
+    grown = {each for each, ids in new.columns.items() if set(ids).difference(flows.columns.get(each, ()))}
     for unique_id, state in after.items():
         asset_id, old = project.graph_id(state.node_id), before.get(unique_id)
         if state.kind == "exposure" and not (old and old.declaration_hash == state.declaration_hash):
-            new.steps[asset_id] = list(_listed_steps(state, project, new))
+            new.steps[asset_id] = [*_reported(flows, asset_id), *_listed_steps(state, project, new)]
+        elif state.kind == "exposure" and grown.intersection(map(project.graph_id, state.parents)):
+            # A name that it lists may now mean a new column too.
+            listed = (each for each in _listed_steps(state, project, new) if not each.is_doubt)
+            new.steps[asset_id] = [*flows.steps.get(asset_id, ()), *listed]
+        elif state.kind == "source" and old and state.own_id and state.own_id != old.own_id:
+            # It keeps its id in a diff, though it now names another table.
+            moved = Step(project.graph_id(state.own_id), asset_id, is_doubt=True)
+            new.steps[asset_id] = [*new.steps.get(asset_id, ()), moved]
     return new
+
+
+def _reported(flows: Flows, asset_id: str) -> list[Step]:
+    return [each for each in flows.steps.get(asset_id, ()) if each.is_reported]
 
 
 def declared(settings: ProjectSettings, variables: Mapping[str, object]) -> list[tuple[str, str, str, str]]:
@@ -118,9 +131,17 @@ def _listed_steps(state: State, project: Project, flows: Flows) -> Iterator[Step
 
 
 def _named(name: str, project: Project, flows: Flows) -> set[str]:
-    """Rather too many than too few."""
+    """The best tier that has the name, as in spellings_of: a model comes before a semantic model of its name."""
     wanted = name.replace('"', "").lower()
     resources = project.resources.values()
-    found = {r for r in resources if wanted in (r.unique_id.lower(), r.full_name.lower(), r.node["name"].lower())}
-    by_id = {each for each in flows.types if f".{each}".replace('"', "").lower().endswith(f".{wanted}")}
-    return {project.graph_id(each.node_id) for each in found} or by_id
+
+    def called(*kinds: str) -> set[str]:
+        return {
+            project.graph_id(each.node_id)
+            for each in resources
+            if (not kinds or each.kind in kinds)
+            and wanted in (each.unique_id.lower(), each.full_name.lower(), each.node["name"].lower())
+        }
+
+    by_id = (each for each in flows.types if f".{each}".replace('"', "").lower().endswith(f".{wanted}"))
+    return called(*BUILT) or called() or set(by_id)

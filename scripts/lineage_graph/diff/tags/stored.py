@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from lineage_graph.diff.tags.flows import Flows, Statement, Step, step_of
+from lineage_graph.diff.tags.seeded import SeedTag
 from lineage_graph.store.engines import Engine
 from lineage_graph.store.macros import Macros
 
@@ -30,6 +31,22 @@ class StoredTags:
         own, others = ([Statement(*row) for is_own, *row in rows if is_own == wanted] for wanted in (True, False))
         loaded = f"select 1 from {self._tables['loads']} where project = ? and annotations_set is not null limit 1"
         return own if self._engine.rows(loaded, project) else None, others
+
+    @cached_property
+    def seed_rows(self) -> list[SeedTag]:
+        query = f"""
+            select
+                seed_rows.asset, seed_rows.target, seed_rows.column_name, seed_rows.status, seed_rows.kind,
+                matches.side, matches.node_id
+            from {self._tables["seed_rows"]} as seed_rows
+            left join {self._tables["matches"]} as matches
+                on seed_rows.project = matches.project and seed_rows.entry_hash = matches.entry_hash
+            where seed_rows.seed = 'tags'
+        """
+        found: dict[tuple[Any, ...], list[tuple[str, str]]] = defaultdict(list)
+        for *row, side, node_id in self._rows(query):
+            found[tuple(row)] += [(side, node_id)] if node_id else []
+        return [SeedTag._make((*row, matches)) for row, matches in found.items()]
 
     @cached_property
     def nodes(self) -> dict[int, tuple[Any, ...]]:
@@ -60,17 +77,28 @@ class StoredTags:
         for node_id, kind, _, asset_key in self.nodes.values():
             if kind == "column":
                 columns[self.nodes[asset_key][0]].append(node_id)
+        reported = self._reported()
         for from_key, to_key, edge_type, is_guess, is_opaque, _ in self.edges:
             from_id, to_id, asset_id = self.nodes[from_key][0], self.nodes[to_key][0], self._asset_of(to_key)
+            is_reported = (from_id, to_id, edge_type) in reported
             if step := step_of(from_id, to_id, edge_type, is_guess, types):
-                steps[asset_id].append(step)
+                steps[asset_id].append(step._replace(is_reported=True) if is_reported else step)
             if edge_type == "depends_on" and is_opaque:
-                steps[asset_id].append(Step(from_id, to_id, is_doubt=True, spreads=to_id not in only_inspect))
+                spreads = to_id not in only_inspect
+                steps[asset_id].append(Step(from_id, to_id, is_doubt=True, spreads=spreads, is_reported=is_reported))
         return Flows(types, dict(columns), dict(steps))
 
     def star_readers(self) -> set[tuple[str, str]]:
         """Each table, with an asset that takes its columns by `*`."""
         return {(self._asset_of(edge[0]), self._asset_of(edge[1])) for edge in self.edges if edge[-1]}
+
+    def _reported(self) -> set[tuple[Any, ...]]:
+        """The edges that dbt does not know of."""
+        query = f"""
+            select from_node_id, to_node_id, edge_type from {self._tables["edge_versions"]}
+            where valid_to is null and edge_type in ('value', 'result', 'depends_on') and position('dbt' in feeds) = 0
+        """
+        return set(self._rows(query))
 
     def _asset_of(self, key: int) -> str:
         return str(self.nodes[self.nodes[key][-1]][0])
