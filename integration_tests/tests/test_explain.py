@@ -49,6 +49,13 @@ def shop(days_ago, rate):
     p.resource("metrics", "metric", "volume", ["sales"], type_params={"measure": {"name": "each"}})
     ratio = {"numerator": {"name": "revenue"}, "denominator": {"name": "volume"}}
     p.resource("metrics", "metric", "mean", ["revenue", "volume"], type_params=ratio)
+    p.dashboard("kpis", "mean", "tally")["meta"] = {"columns": ["tally.n"]}
+    p.dashboard("mixed", "revenue", "elsewhere")
+    table = p.ids["fct"]  # a semantic model is usually named after its model
+    p.resource(
+        "semantic_models", "semantic_model", "fct", ["mart"], measures=[{"name": "top", "agg": "max", "expr": "net"}]
+    )
+    p.ids["fct"] = table
     return p
 
 
@@ -145,6 +152,21 @@ def test_a_dashboard_and_its_field(graph):
     assert gaps(graph.explain("vague"))["vague"] == "unknown_columns"
     with pytest.raises(UnknownNameError, match=r"board has no known field nett\. Nearest: board\.net"):
         graph.explain("board.nett")
+
+
+def test_a_dashboard_is_explained_through_its_metrics(graph):
+    answer = graph.explain("kpis")
+    assert {"mean", "tally.n", "fct.net"} <= set(names(answer["trail"]))
+    assert "kpis" not in gaps(answer)
+    assert graph.explain("kpis.mean")["formula"] == "revenue / volume"
+    answer = graph.explain("mixed")
+    assert "revenue" in names(answer["trail"])
+    assert names(answer["row_sources"]) == ["raw.refunds"]
+    assert gaps(answer)["mixed"] == "unknown_columns"
+
+
+def test_a_measure_is_found_where_its_semantic_model_has_the_name_of_a_model(graph):
+    assert graph.explain("fct.top")["formula"] == "max(net)"
 
 
 def test_it_says_where_it_guesses_and_where_it_stops(graph):

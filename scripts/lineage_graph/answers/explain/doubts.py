@@ -23,6 +23,8 @@ def doubt_of(asset: Asset, facts: Facts) -> tuple[str, str] | None:
         return None
     if asset.gap == "unknown_columns" and asset.node_type in RELATIONS:
         return asset.gap, "no feed says from which columns it is filled"
+    if asset.gap == "unknown_columns" and set(asset.opaque_parents) <= set(asset.shown_metrics):
+        return None
     if asset.gap and asset.gap != "ref_outside_sql" and asset.reason:
         return asset.gap, asset.reason
     if asset.status not in (None, "parsed"):

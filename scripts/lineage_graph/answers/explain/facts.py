@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from lineage_graph.answers.answer import Content
+from lineage_graph.answers.directory import Directory
 from lineage_graph.answers.reading import Reading
 from lineage_graph.sql.steps.stored import StepInputs
 
@@ -26,6 +27,13 @@ class Asset:
     gap: str | None  # as in lineage_coverage, with its reason
     reason: str | None
     parents: list["Asset"] = field(default_factory=list)
+    opaque_parents: list["Asset"] = field(default_factory=list)  # those of which it reads unknown columns
+
+    @property
+    def shown_metrics(self) -> list["Asset"]:
+        """Those of a dashboard or the like. A metric's or a saved query's are among its steps."""
+        is_reader = self.node_type not in (*RELATIONS, "metric", "saved_query")
+        return [each for each in self.parents if each.node_type == "metric" and is_reader]
 
 
 class Node(NamedTuple):
@@ -186,8 +194,11 @@ def _assets(reading: Reading) -> tuple[dict[int, Asset], dict[str, Asset]]:
             asset.file, asset.status, asset.reason = file, status, reason
     namesakes = Counter(each.name.lower() for each in by_key.values())
     for asset in by_key.values():
-        asset.name = asset.name if namesakes[asset.name.lower()] == 1 else asset.node_id
-    edges = f"select from_key, to_key from {reading.table('keyed_edges')} where edge_type = 'depends_on'"
+        if namesakes[asset.name.lower()] > 1:
+            asset.name = Directory.of(reading).name_of(asset.node_id)
+    edges = f"select from_key, to_key, is_opaque from {reading.table('keyed_edges')} where edge_type = 'depends_on'"
     for row in reading.rows(edges, "from_key"):
-        by_key[row["to_key"]].parents += [by_key[row["from_key"]]] if row["from_key"] in by_key else []
+        parent = [by_key[row["from_key"]]] if row["from_key"] in by_key else []
+        by_key[row["to_key"]].parents += parent
+        by_key[row["to_key"]].opaque_parents += parent if row["is_opaque"] else []
     return by_key, {each.node_id: each for each in by_key.values()}

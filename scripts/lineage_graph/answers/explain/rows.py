@@ -36,6 +36,8 @@ class Rows:
         trail, starts = self._trail, dict[Asset, int]()
         if not (subject.node.is_column or subject.inputs or trail.steps[subject.node]):
             return {subject.node.asset: 0}
+        if subject.steps is None and not subject.node.is_column and subject.node.asset.gap == "unknown_columns":
+            starts = {each: 1 for each in subject.node.asset.opaque_parents if each.node_type in RELATIONS}
         for node, distance in trail.hops.items():
             for step in [each for each in trail.steps[node] if each.inputs.counts]:
                 for table in _named_in([step, *row_steps(self._facts.steps(node.asset), step.inputs.rows)]):

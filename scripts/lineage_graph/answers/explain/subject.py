@@ -27,18 +27,30 @@ def subject_of(name: str, reading: Reading, facts: Facts) -> Subject:
     try:
         found = reading.find(name)
     except UnknownNameError:
-        if holder := _holder_of_field(name, reading, facts):
+        if holder := _semantic_element(name, facts) or _holder_of_field(name, reading, facts):
             return _field(*holder, reading, facts)
         raise
+    if found.get("unknown_column") and (holder := _semantic_element(name, facts)):
+        return _field(*holder, reading, facts)
     node = facts.node(found)
     subject = Subject(node.name, node, unknown_column=found.get("unknown_column"))
     if subject.unknown_column:
         subject.name += f".{subject.unknown_column}"
     if not subject.is_table:
-        own = [] if node.is_column else facts.columns_of([node.asset])
+        own = [] if node.is_column else [*facts.columns_of([node.asset]), *map(whole, node.asset.shown_metrics)]
         subject.above = facts.inputs_above([node.key, *(each.key for each in own)])
         subject.inputs = [*(Input(each, "listed", False) for each in own), *subject.above.get(node.key, ())]
     return subject
+
+
+def _semantic_element(name: str, facts: Facts) -> tuple[Asset, str] | None:
+    """A semantic model usually has its model's name, so that name alone does not find it."""
+    holder, _, element = name.strip().lower().rpartition(".")
+    models = (each for each in facts.by_key.values() if each.node_type == "semantic_model")
+    named = [whole(each) for each in models if each.node_id.lower().rpartition(".")[2] == holder]
+    facts.load_steps(named)
+    found = [each for each in named if any((step.name or "").lower() == element for step in facts.steps(each).values())]
+    return (found[0].asset, element) if len(found) == 1 else None
 
 
 def _holder_of_field(name: str, reading: Reading, facts: Facts) -> tuple[Asset, str] | None:
@@ -55,11 +67,12 @@ def _holder_of_field(name: str, reading: Reading, facts: Facts) -> tuple[Asset, 
 
 
 def _field(asset: Asset, name: str, reading: Reading, facts: Facts) -> Subject:
-    """A named step, else a column that it lists, else a guess among the columns of what it reads."""
+    """A named step, else a column or a metric that it lists, else a guess among the columns of what it reads."""
     node, wanted = whole(asset), name.lower()
     facts.load_steps([node])
-    steps, above = facts.steps(node), facts.inputs_above([node.key])
-    listed = above.get(node.key, [])
+    metrics = [Input(whole(each), "listed", False) for each in asset.shown_metrics]
+    steps, above = facts.steps(node), facts.inputs_above([node.key, *(each.node.key for each in metrics)])
+    listed = [*above.get(node.key, ()), *metrics]
     subject = Subject(f"{asset.name}.{name}", node, [], above, {})
     if first := next((each for each in steps.values() if (each.name or "").lower() == wanted), None):
         subject.steps = _from_step(first.number, steps)
@@ -86,6 +99,8 @@ def _from_step(first: int, steps: Steps) -> Steps:
 
 
 def _last_part(column: Node) -> str:
+    if not column.is_column:
+        return column.node_id.rpartition(".")[2]
     return unquote((id_parts(column.column_name) or [column.column_name])[-1])
 
 
