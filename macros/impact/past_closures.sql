@@ -34,8 +34,9 @@
         {% endfor %}
         {% if keys %}
             {% set edges = '(' ~ lineage_graph.closure_edges(closure, tables.keyed_edges) ~ ') as edges' %}
-            {% set ends = 'select to_key from ' ~ tables.keyed_edges ~ ' where to_key in (' ~ keys | join(', ') ~ ') union select from_key from '
-                ~ tables.keyed_edges ~ " where edge_type = 'rows' and to_key in (" ~ keys | join(', ') ~ ')' %}
+            {% set shown = 'select from_key from (' ~ lineage_graph.shown_metrics(keys, tables) ~ ') as shown union ' if closure == 'value' else '' %}
+            {% set readers = shown ~ 'select to_key from ' ~ tables.keyed_edges ~ ' where to_key in (' ~ keys | join(', ') ~ ')' %}
+            {% set ends = readers ~ ' union select from_key from ' ~ tables.keyed_edges ~ " where edge_type = 'rows' and to_key in (" ~ readers ~ ')' %}
             {% do lineage_graph.define_above(tables, 'sources', edges, ends) if closure == 'value' %}
             {% set trail = 'select root_key from ' ~ tables.get('sources', tables.assets_above) ~ ' union ' ~ ends %}
             {% do lineage_graph.define_closure(tables, closure ~ '_closure', 'select * from ' ~ edges ~ ' where to_key in (' ~ trail ~ ')') %}

@@ -77,8 +77,12 @@
     reached (node_id) as (
         select node_id from {{ past.nodes_history }} where node_id in ({{ ids }}) or parent_node_id in ({{ ids }})
         {% if is_upstream %}
+        {% set shown = 'select from_node_id from ' ~ past.edge_versions ~ " where from_node_id like 'metric.%' and to_node_id in (" ~ ids ~ ')' %}
         union all
-        select from_node_id from {{ past.edge_versions }} where edge_type = 'rows' and to_node_id in ({{ ids }})
+        {{ shown }}
+        union all
+        select from_node_id from {{ past.edge_versions }}
+        where edge_type = 'rows' and (to_node_id in ({{ ids }}) or to_node_id in ({{ shown }}))
         {% endif %}
         union
         select edge.{{ far }}

@@ -23,6 +23,15 @@
 {% endmacro %}
 
 
+{# The metrics that these read directly. What shows a metric comes from that metric's columns. #}
+{% macro shown_metrics(keys, tables) %}
+    select edge.from_key, edge.evidence_rank
+    from {{ tables.keyed_edges }} as edge
+    inner join {{ tables.node_keys }} as node on edge.from_key = node.node_key
+    where edge.to_key in ({{ keys | join(', ') }}) and edge.edge_type = 'depends_on' and node.node_type = 'metric'
+{% endmacro %}
+
+
 {# Where SQL was not read, each input table may feed a column. #}
 {% macro rows_above(root, closure, tables) %}
     {% set evidence = lineage_graph.evidence_ranks() %}
@@ -34,6 +43,15 @@
             {% if closure == 'value' and root.node_type != 'column' %}
             union all
             select from_key, 1, evidence_rank from {{ tables.keyed_edges }} where to_key = {{ root.node_key }} and edge_type = 'rows'
+            {% endif %}
+            {% if closure == 'value' and root.node_type not in ('column', 'metric', 'saved_query') %}
+            {% set shown = lineage_graph.shown_metrics([root.node_key], tables) %}
+            union all
+            select from_key, 1, evidence_rank from ({{ shown }}) as shown
+            union all
+            select edge.from_key, 2, greatest(edge.evidence_rank, shown.evidence_rank)
+            from ({{ shown }}) as shown
+            inner join {{ tables.keyed_edges }} as edge on shown.from_key = edge.to_key and edge.edge_type = 'rows'
             {% endif %}
         ),
 
