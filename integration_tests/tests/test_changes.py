@@ -16,6 +16,8 @@ def shop(day):
     sketch = Sketch(generated_at=f"2026-03-0{day}T08:00:00Z")
     sketch.table("orders", {"id": "INTEGER", "amount": "BIGINT" if day >= 4 else "INTEGER", "note": "TEXT"})
     sketch.table("wide", WIDE)["columns"] = {"c1": {"tags": ["pii"]}, "c2": {"tags": ["secret"] if day >= 7 else []}}
+    sketch.table("feed", "id" if day in (5, 6) else "id code")
+    sketch.select("coded", "select code from {feed}")
     sketch.select("everything", "select * from {orders}")
     edited = "select id, amount * 3 as gross, 1 as fresh from {orders} where note is null"
     sketch.select("stg", edited if day >= 4 else "select id, amount * 2 as gross, note from {orders}")
@@ -90,6 +92,14 @@ def details(entry):
 def test_first_loads_of_declarations_sql_and_catalog_are_left_out_but_a_model_that_came_with_one_is_not(everything):
     assert on(everything, "03-01") == on(everything, "03-03") == {}
     assert {name: each["change"] for name, each in on(everything, "03-02").items()} == {"early": "added"}
+
+
+def test_a_column_that_leaves_the_catalog_and_comes_back_is_listed_although_sql_names_it(graph):
+    answer = graph.changes("2026-01-01", ["raw.feed"])
+    assert [(each["at"][5:10], details(each)) for each in answer["changes"]] == [
+        ("03-07", {("added", "column", "code")}),
+        ("03-05", {("removed", "column", "code")}),
+    ]
 
 
 def test_a_job_is_not_new_in_the_first_load_of_events_but_its_change_of_input_is_news(everything):

@@ -38,6 +38,7 @@ periods as (
         stream,
         valid_from,
         analysis_status,
+        coalesce(lists_all_columns, false) or catalog_hash is not null as has_columns,
         {{ is_read }} as is_read,
         lag({{ is_read }}) {{ in_order }} as was_read,
         lag(lists_all_columns) {{ in_order }} as was_whole,
@@ -108,6 +109,18 @@ asset_versions as (
     where node_type != 'column'
 ),
 
+column_versions as (
+    select
+        node_id,
+        parent_node_id,
+        valid_from,
+        evidence = 'inferred' as is_only_named,
+        lag(evidence) {{ by_version }} = 'inferred' as was_only_named,
+        lag(valid_to) {{ by_version }} as old_valid_to
+    from {{ ref('lineage_nodes_history') }}
+    where node_type = 'column'
+),
+
 changes as (
     select
         changed_at,
@@ -138,6 +151,28 @@ changes as (
         node_type as new_value
     from asset_versions
     where old_valid_to = valid_from and (unique_id is null) != (old_unique_id is null)
+
+    union all
+
+    -- So does a dropped column, and that is the drop that breaks something.
+    select distinct
+        column_versions.valid_from as changed_at,
+        case when column_versions.is_only_named then 'removed' else 'added' end as change,
+        'column' as subject,
+        column_versions.node_id,
+        column_versions.parent_node_id as asset_id,
+        cast(null as varchar) as from_node_id,
+        cast(null as varchar) as edge_type,
+        cast(null as varchar) as setting,
+        cast(null as varchar) as old_value,
+        cast(null as varchar) as new_value
+    from column_versions
+    inner join periods
+        on column_versions.parent_node_id = periods.node_id and column_versions.valid_from = periods.valid_from
+    where
+        periods.has_columns
+        and column_versions.old_valid_to = column_versions.valid_from
+        and column_versions.is_only_named != column_versions.was_only_named
 
     union all
 
