@@ -127,7 +127,7 @@ def test_its_graph_gains_tags_from_artifacts_and_that_is_no_change(warehouse, tm
     restore_build(warehouse)
     warehouse.run("refresh")
     unread = warehouse.run("tags").out
-    assert "No tag is declared" in unread and "a release that read no tags" in unread
+    assert "cannot tell yet" in unread and "a release that read no tags" in unread
     folder = copy_inputs(tmp_path) / "dbt"
     manifest = json.loads((folder / "manifest.json").read_text())
     (stg,) = (each for each in manifest["nodes"].values() if each["name"] == "stg")

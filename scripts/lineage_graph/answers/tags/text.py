@@ -17,6 +17,9 @@ _COLUMNS_WIDTH = 44
 
 
 def summary_lines(content: Content, most: int) -> Iterator[str]:
+    if not content["tags"] and any(each["gap"] == "tags_not_loaded" for each in content["blind_spots"]):
+        yield "The graph cannot tell yet which tags are declared. Run `dbt run` or `lineage refresh target`."
+        return
     if not content["tags"]:
         yield from _NO_TAGS.splitlines()
         return
