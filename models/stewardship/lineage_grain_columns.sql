@@ -27,7 +27,8 @@ inputs as (
         -- Such as the row number of `qualify`.
         count(row_edges.to_key) = count(*)
         and max(case when edges.detail in ('transformed', 'aggregated') then 1 else 0 end) = 1 as may_be_condition,
-        max(case when edges.detail = 'merged' then 1 else 0 end) = 1 as is_merged
+        max(case when edges.detail = 'merged' then 1 else 0 end) = 1 as is_merged,
+        max(case when edges.detail = 'aggregated' then 1 else 0 end) = 1 as is_aggregated
     from {{ ref('lineage_keyed_edges') }} as edges
     left join row_edges on edges.from_key = row_edges.from_key and edges.to_asset_key = row_edges.to_key
     where edges.edge_type = 'value'
@@ -37,7 +38,45 @@ inputs as (
 counts as (
     select node_id from {{ ref('lineage_nodes_history') }}
     where valid_to is null and lower(expression) in ('count(*)', 'count(1)', 'count_star()')
+),
+
+-- A list of constants leaves no edge, but its rows multiply the table's.
+expansions as (
+    select node_id from {{ ref('lineage_nodes_history') }}
+    where
+        valid_to is null
+        and (
+            {% for function in ['unnest', 'explode', 'generate_series'] %}
+                position('{{ function }}(' in lower(expression)) > 0 {{ 'or' if not loop.last }}
+            {% endfor %}
+        )
+),
+
+all_columns as (
+    select
+        node.node_key,
+        node.asset_key,
+        coalesce(inputs.is_aggregated, counts.node_id is not null) as is_total,
+        inputs.node_key is null and counts.node_id is null as is_constant,
+        inputs.node_key is null and expansions.node_id is not null as makes_rows
+    from {{ ref('lineage_node_keys') }} as node
+    left join inputs on node.node_key = inputs.node_key
+    left join counts on node.node_id = counts.node_id
+    left join expansions on node.node_id = expansions.node_id
+    where node.node_type = 'column'
+),
+
+-- `select 'all' as label, sum(a) from t` has one row only for as long as it has a total.
+labelled_totals as (
+    select asset_key from all_columns
+    group by asset_key
+    having count(case when is_constant then 1 end) > 0 and count(case when not (is_total or is_constant) then 1 end) = 0
 )
+
+select node_key from all_columns
+where makes_rows or (is_total and asset_key in (select labelled_totals.asset_key from labelled_totals))
+
+union
 
 select node.node_key
 from {{ ref('lineage_node_keys') }} as node
