@@ -42,6 +42,9 @@ def shop(day, stg="id, amount * 2 as amount, email"):
         sketch.dashboard(f"board_{number}", "stg", owner=f"owner_{number}")
     sketch.dashboard("below", "reader_00")
     sketch.resource("nodes", "test", "checked", ["stg"], compiled_code="select amount from db.s.stg")
+    sketch.table("spare", "id")
+    sketch.resource("nodes", "test", "idle", ["spare"], compiled_code="select 1 from db.s.spare")
+    sketch.node("idle")["original_file_path"] = "tests/idle.sql"
     if day > 1:
         sketch.select(f"since_day_{day}", "select id from {stg}")
     return sketch
@@ -126,6 +129,11 @@ def test_each_answer_is_small_and_has_blind_spots(agent, tool, expected):
     text = result.content[0].text
     assert not result.is_error and expected in text
     assert len(text.encode()) <= 2000 and result.structured_content["blind_spots"]
+
+
+def test_a_candidate_names_the_tests_that_must_go_with_it(agent):
+    (candidate,) = agent.call("unused", select="raw.spare").structured_content["candidates"]
+    assert candidate["tests"] == ["tests/idle.sql"]
 
 
 def test_pages_hold_the_whole_report_in_order_and_each_has_its_totals_and_blind_spots(agent, warehouse):

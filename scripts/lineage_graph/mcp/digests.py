@@ -114,10 +114,13 @@ def of_tags(found: Content) -> Content:
 
 
 def of_unused(found: Content) -> Content:
+    def test_files(candidate: Content) -> list[str]:
+        return list(dict.fromkeys(test["file"] or test["name"] for test in candidate.get("tests", ())))
+
     return found | {
         "obstacles": [f"{each['reason']} (for {sum(each['holds_for'].values())})" for each in found["obstacles"]],
         "kept": Listing(found["kept"], share=3),
-        "candidates": Listing(found["candidates"], is_main=True),
+        "candidates": Listing([each | {"tests": test_files(each)} for each in found["candidates"]], is_main=True),
     }
 
 

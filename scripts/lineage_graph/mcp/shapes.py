@@ -199,6 +199,7 @@ class Candidate(TypedDict, total=False):
     risks: list[str]
     after: list[str]
     copies: list[str]
+    tests: list[str]
     edits: list[str]
     has_yaml: bool
 
