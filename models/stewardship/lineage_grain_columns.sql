@@ -73,8 +73,10 @@ labelled_totals as (
     having count(case when is_constant then 1 end) > 0 and count(case when not (is_total or is_constant) then 1 end) = 0
 )
 
-select node_key from all_columns
-where makes_rows or (is_total and asset_key in (select labelled_totals.asset_key from labelled_totals))
+select all_columns.node_key
+from all_columns
+left join labelled_totals on all_columns.asset_key = labelled_totals.asset_key
+where all_columns.makes_rows or (all_columns.is_total and labelled_totals.asset_key is not null)
 
 union
 

@@ -63,10 +63,10 @@ class StoredTags:
         guessed = self.macros.evidence_ranks()["inferred"]
         query = f"""
             select from_key, to_key, edge_type, evidence_rank = {guessed} as is_guess, is_opaque, is_star
-            from {self._tables["keyed_edges"]}
-            where edge_type in ('value', 'result', 'depends_on') or (edge_type = 'rows' and to_key in (
-                select node_key from {self._tables["node_keys"]} where node_type = 'saved_query'
-            ))
+            from {self._tables["keyed_edges"]} as edges
+            inner join {self._tables["node_keys"]} as reader on edges.to_key = reader.node_key
+            where edge_type in ('value', 'result', 'depends_on')
+                or (edge_type = 'rows' and reader.node_type = 'saved_query')
         """
         return self._rows(query)
 
