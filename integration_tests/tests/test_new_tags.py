@@ -14,7 +14,7 @@ def shop(number=1, *edits):
     p = Sketch(generated_at=(datetime.now(UTC) - timedelta(hours=5 - number)).isoformat())
     p.table("people", "id email phone city")["columns"] = {
         "email": {"tags": ["PII"]},
-        "phone": {"meta": {"pii": True}},
+        "phone": {"meta": {"pii": "untagged" not in edits}},
         "city": {"tags": ["geo"] if "declared" in edits else []},
     }
     p.select("stg", f"select id, email as {'mail' if 'renamed' in edits else 'email'}, phone, city from {{people}}")
@@ -66,6 +66,10 @@ def new_tags(graph, folder, *options):
 )
 def test_an_edit(graph, tmp_path, edit, expected):
     assert new_tags(graph, shop(2, edit).saved(tmp_path)) == expected
+
+
+def test_taking_the_tag_away_does_not_hide_where_the_branch_copies_its_column(graph, tmp_path):
+    assert ("mart", "pii", True, "phone") in new_tags(graph, shop(2, "added", "untagged").saved(tmp_path))
 
 
 def test_what_the_base_already_does_is_not_the_branchs(graph, tmp_path):

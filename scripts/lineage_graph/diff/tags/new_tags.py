@@ -47,7 +47,8 @@ def add_new_tags(
 
     said = (own or ()) if on_base is None else placed(on_base, before)
     before = replace(before, statements=[*others, *said, *(from_seed(before, base) if base else ())])
-    after = replace(after, statements=[*others, *placed(on_head, after), *from_seed(after, head)])
+    kept = (each for each in said if each.kind == "tag")  # or one branch could take a tag away, and copy its column
+    after = replace(after, statements=[*others, *kept, *placed(on_head, after), *from_seed(after, head)])
     proposal.new_tags = _listed(_new_arrivals(before, after), after, stored, head)
 
 
