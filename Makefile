@@ -40,7 +40,7 @@ test-dbt-versions: install .venv-dbt-1.10/.installed .venv-dbt-1.12/.installed
 test-install: install
 	$(PYTEST) integration_tests/tests/test_install.py -m install
 
-# Needs Chromium: see docs/superset-dashboard.md.
+# Needs Chromium: see docs/superset-dashboard.md and docs/bi/superset.md.
 test-bi: install .venv-superset/.installed
 	$(BIN)/lineage demo --dir target/bi-test > /dev/null
 	LINEAGE_BI_GRAPH=target/bi-test/retail.duckdb .venv-superset/bin/pytest bi
