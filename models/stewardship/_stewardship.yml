@@ -123,7 +123,7 @@ models:
               config: *optional
               arguments:
                 values: [dbt, dbt_sql, dbt_catalog, dbt_results, seeds, openlineage, access_history, object_dependencies,
-                         warehouse, sql_files]
+                         warehouse, sql_files, superset, metabase, looker, tableau]
       - name: last_loaded_at
         description: When it was last loaded, in UTC.
         data_type: timestamp
