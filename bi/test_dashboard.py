@@ -5,10 +5,12 @@ from urllib.parse import urljoin
 
 def test_it_opens_on_what_dropping_net_revenue_does(dashboard):
     dashboard.expect_numbers(
-        {"Assets affected": 8, "Break if it is dropped": 3, "Critical assets affected": 7, "People to tell": 4}
+        {"Assets affected": 10, "Break if it is dropped": 5, "Critical assets affected": 7, "People to tell": 5}
     )
     assert dashboard.rows("What happens to each asset", "Asset", "If dropped") == [
+        ("Net revenue by store", "breaks"),
         ("customer_lifetime_value", "breaks"),
+        ("Store performance", "breaks"),
         ("rpt_daily_revenue", "breaks"),
         ("rpt_large_orders", "breaks"),
         ("orders_enriched", "loses_column"),
@@ -33,13 +35,14 @@ def test_it_opens_on_what_dropping_net_revenue_does(dashboard):
         ("Sample Data Scientist", "science@example.com", "2"),
         ("Sample Finance Analyst", "finance@example.com", "2"),
         ("Sample Marketing Lead", "marketing@example.com", "1"),
+        ("Sample Store Analyst", "stores@example.com", "2"),
     ]
     route = "raw_orders.discount_cents > stg_orders.discount > fct_orders.net_revenue"
     assert (route,) in dashboard.rows("Where the column comes from", "Route")
 
 
 def test_another_column_gives_its_own_answers(dashboard):
-    dashboard.expect_numbers({"Assets affected": 8})
+    dashboard.expect_numbers({"Assets affected": 10})
     dashboard.pick("Column", "dim_customers.marketing_opt_in")
     dashboard.expect_numbers({"Assets affected": 2, "Break if it is dropped": 1, "People to tell": 1})
     # It only filters, so no column is computed from it.
@@ -53,7 +56,7 @@ def test_another_column_gives_its_own_answers(dashboard):
 def test_an_asset_shows_what_is_below_it(dashboard):
     dashboard.show("Change an asset")
     dashboard.expect_numbers(
-        {"Assets downstream": 9, "Read it directly": 3, "Critical assets downstream": 7, "People downstream": 4}
+        {"Assets downstream": 12, "Read it directly": 5, "Critical assets downstream": 7, "People downstream": 5}
     )
     route = "fct_orders > customer_lifetime_value > crm_contacts > crm_sync"
     assert ("crm_sync", "crm_contacts", route) in dashboard.rows("How it reaches each asset", "Asset", "Reads", "Route")
@@ -76,7 +79,7 @@ def test_estate_health(dashboard):
     assert dashboard.rows("Hubs, unowned first", "Asset", "Direct readers", "Owner")[:3] == [
         ("dim_customers", "3", "(no owner)"),
         ("orders_enriched", "2", "(no owner)"),
-        ("fct_orders", "3", "Sample Finance Analyst"),
+        ("fct_orders", "5", "Sample Finance Analyst"),
     ]
     unowned = dashboard.rows("Ownership gaps", "Asset", "Gap")
     assert {("dim_products", "guessed"), ("crm_contacts", "team"), ("Supplier scorecard", "left")} <= set(unowned)
@@ -102,7 +105,7 @@ def test_estate_health(dashboard):
 
 
 def test_the_graph_is_open_only_to_read(dashboard, server):
-    dashboard.expect_numbers({"Assets affected": 8})
+    dashboard.expect_numbers({"Assets affected": 10})
     answer = dashboard.page.request.post(
         urljoin(server.url, "/api/v1/sqllab/execute/"),
         headers={"X-CSRFToken": dashboard.page.locator("#csrf_token").input_value()},

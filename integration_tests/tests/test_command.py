@@ -130,6 +130,8 @@ def test_the_demo(tmp_path):
     outcome = lineage("demo", "--dir", tmp_path / "demo")
     assert outcome.code == 0, outcome.err
     assert "revenue_dashboard  [blocked]" in outcome.out
+    for superset in ("Net revenue by store  [breaks]", "Store performance  [breaks]", "[ ] Sample Store Analyst"):
+        assert superset in outcome.out
 
 
 def test_the_choices_and_the_help_agree_with_the_registry():

@@ -93,6 +93,7 @@ def test_net_revenue_reaches_the_dashboard_the_crm_and_lifetime_value(retail):
     report = retail.host.impact("fct_orders.net_revenue")
     assert verdicts(report) == {
         **dict.fromkeys(["customer_lifetime_value", "rpt_daily_revenue", "rpt_large_orders"], "breaks"),
+        **dict.fromkeys(["Net revenue by store", "Store performance"], "breaks"),  # and not the dashboard's other chart
         "orders_enriched": "loses_column",
         **dict.fromkeys(["crm_contacts", "churn_model", "crm_sync", "revenue_dashboard"], "blocked"),
     }
@@ -103,6 +104,7 @@ def test_net_revenue_reaches_the_dashboard_the_crm_and_lifetime_value(retail):
         "science",
         "finance",
         "marketing",
+        "stores",
     ]
 
 
@@ -153,6 +155,7 @@ def test_a_planned_rename_lists_whom_to_warn_and_by_when(retail):
         ("science@example.com", "2027-02-22"),
         ("finance@example.com", "2027-02-15"),
         ("marketing@example.com", "2027-01-30"),
+        ("stores@example.com", "2027-02-22"),
     }
     assert [row["name"] for row in rows(retail, "lineage_planned_changes", verdict="breaks")] == ["stg_orders"]
 
@@ -263,8 +266,11 @@ def test_the_documented_queries(retail):
     with warehouse.connect() as engine:
         radius, column, origin, owner, unused, changed, hubs, gaps = documented_answers(engine, warehouse.graph_schema)
     assert "fct_orders > orders_enriched > rpt_daily_revenue > revenue_dashboard" in [row[-1] for row in radius]
-    assert [column[0][:2], origin[0][:2], owner[0][:1]] == [
+    assert {row[:2] for row in column[:2]} == {
         ("customer_lifetime_value", "breaks"),
+        ("Net revenue by store", "breaks"),
+    }
+    assert [origin[0][:2], owner[0][:1]] == [
         ("customer_lifetime_value.lifetime_value", 1),
         ("Sample Finance Analyst",),
     ]

@@ -1,4 +1,4 @@
-"""What goes on around the sample project: a nightly Airflow DAG, and a view that someone made by hand."""
+"""What goes on around the sample project: a nightly Airflow DAG, a view made by hand, and a Superset dashboard."""
 
 import json
 import uuid
@@ -9,6 +9,10 @@ from typing import Any
 
 import yaml
 
+from lineage_graph.feeds.bi.connections import parse_connections
+from lineage_graph.feeds.bi.content import Source
+from lineage_graph.feeds.bi.readers import read_tool
+from lineage_graph.loading.bi import load_bi
 from lineage_graph.loading.catalog_and_files import load_catalog_and_files
 from lineage_graph.loading.openlineage import load_events
 from lineage_graph.sql.workers import Workers
@@ -36,6 +40,12 @@ def load_other_feeds(project: Path, destination: Destination, workers: Workers) 
     events = (event for night in nights for task in tasks for event in _events(task, night))
     (folder / "events.jsonl").write_text("".join(json.dumps(event) + "\n" for event in events))
     load_events([folder / "events.jsonl"], {"warehouse://retail": ""}, destination, workers)
+
+    # The export names the demo's own database and schema, and the project may be built in others.
+    dataset = folder / "superset/datasets/Retail/fct_orders.yaml"
+    dataset.write_text(dataset.read_text().replace("main_marts", f"{credentials.schema}_marts".lower()))
+    content = read_tool("superset", Source(str(folder / "superset"), scope="stores"))
+    load_bi("superset", content, destination, workers, parse_connections([f"Retail={credentials.database}"]))
 
 
 def _events(task: dict[str, Any], night: datetime) -> Iterator[dict[str, Any]]:
