@@ -46,14 +46,19 @@
     {% for node_id in doubted | list %}
         {% do doubted.setdefault(modules.re.sub('\\.("([^"]|"")*"|[^."]*)$', '', node_id), none) %}
     {% endfor %}
-    {% set gaps = lineage_graph.ask(tables, 'select node_id, name, gap, reason, is_unread from ' ~ tables.asset_gaps
+    {% set gaps = lineage_graph.ask(tables, 'select node_id, name, gap, reason, is_unread, is_in_bi from ' ~ tables.asset_gaps
         ~ ' where is_unread or ' ~ lineage_graph.may_be_among('node_id', doubted | list)) %}
     {% for gap in lineage_graph.sorted_by(gaps | selectattr('node_id', 'in', doubted) | rejectattr('gap', 'eq', 'unmatched_table'), 'name', 'node_id') %}
         {% do spots.append(lineage_graph.blind_spot(gap.gap, gap.reason, gap.node_id, gap.name)) %}
     {% endfor %}
     {% do spots.extend(lineage_graph.guessed_needs(rows, doubted, tables)) %}
     {% do spots.extend(lineage_graph.unmatched_blind_spots(gaps | selectattr('gap', 'eq', 'unmatched_table') | list, changes + rows)) %}
-    {% set unread = gaps | selectattr('is_unread') | rejectattr('gap', 'eq', 'unmatched_table') | list | length %}
+    {% set in_bi = gaps | selectattr('is_unread') | selectattr('is_in_bi') | map(attribute='name') | sort %}
+    {% if in_bi %}
+        {% do spots.append(lineage_graph.blind_spot('unread_code', 'in BI tools, not all the tables of '
+            ~ lineage_graph.first_few(in_bi) ~ ' are known; lineage_coverage says why')) %}
+    {% endif %}
+    {% set unread = gaps | selectattr('is_unread') | rejectattr('is_in_bi') | rejectattr('gap', 'eq', 'unmatched_table') | list | length %}
     {% if unread %}
         {% do spots.append(lineage_graph.blind_spot('unread_code', 'the current code of ' ~ lineage_graph.counted(unread, 'asset')
             ~ ' has not been read, so a table that is named there without ref() or source() is not seen')) %}

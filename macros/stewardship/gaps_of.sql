@@ -34,6 +34,7 @@
             described.analysis_reason,
             coalesce(described.failure, case when described.analysis_status = 'parsed' then 'an input has gained a column since its SQL was read' end) as failure,
             coalesce(described.is_unread, false) as is_unread,
+            coalesce(described.is_unread_in_part or described.node_type = 'listing', false) as is_in_bi,
             described.has_charts = 1 and described.precedence < 9 as is_beyond_charts,
             opaque.input_count,
             opaque.first_input,
@@ -70,9 +71,14 @@
         coalesce(
             'any column of ' || first_input
                 || case when input_count > 1 then ' and ' || cast(input_count - 1 as varchar) || ' more' else '' end,
-            case when gap = 'unmatched_table' then 'whatever table was meant' else 'any table that its code names' end
+            case
+                when gap = 'unmatched_table' then 'whatever table was meant'
+                when is_in_bi and gap = 'failed' then 'any table that its BI tool can reach'
+                else 'any table that its code names'
+            end
         ) as may_touch,
-        is_unread or gap in ('failed', 'unmatched_table') as is_unread
+        is_unread or gap in ('failed', 'unmatched_table') as is_unread,
+        is_in_bi
     from gaps
 {% endmacro %}
 
