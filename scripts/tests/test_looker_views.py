@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.looker import columns, needs_of
+from support.looker import TABLES, columns, needs_of
 
 PROJECT = {
     "manifest.lkml": 'constant: S { value: "@{DB}.s" }\nconstant: DB { value: "db" }',
@@ -181,3 +181,32 @@ def test_a_count_still_needs_its_table(found):
 
 def test_a_parameter_is_no_node(found):
     assert "orders.pick" not in {each.name for each in found.values()}
+
+
+def test_what_reads_a_table_outside_the_usual_places(tmp_path):
+    model = """
+        connection: "warehouse"
+        view: orders {
+          sql_table_name: db.s.orders ;;
+          dimension: whole { sql: to_json(${TABLE}) ;; }
+          dimension: note {}
+        }
+        view: kept {
+          derived_table: {
+            sql: select * from db.s.orders ;;
+            indexes: ["note"]
+            partition_keys: ["DATE(created_at)"]
+          }
+          dimension: total {}
+        }
+        explore: orders { sql_preamble: create temp table names as select name from db.s.countries; ;; }
+    """
+    board = "- {dashboard: board, elements: [{type: filter, explore: orders, field: orders.note}]}"
+    found = needs_of(tmp_path, {"shop.model.lkml": model, "board.dashboard.lookml": board})
+    whole = found.outcome.nodes[found["orders.whole"].node_id][1]
+    assert {ref.name for ref in whole.result} == columns(TABLES["db.s.orders"])
+    assert not found["orders.whole"].missing
+    kept = found["kept.total"]
+    assert (kept.breaks_on, kept.may_break_on) == (columns("orders.total"), columns("orders.note orders.created_at"))
+    assert "countries.*" in found["orders (explore)"].may_break_on
+    assert found["board"].breaks_on == {"orders.note"}

@@ -101,7 +101,7 @@ class Dashboards:
 
     def _filter_reads(self, settings: Settings, models: list[Model], gaps: list[str]) -> Iterator[Read]:
         """A field filter asks its field for the values that it suggests."""
-        for each in list_of(settings, "filters"):
+        for each in (*list_of(settings, "filters"), *filter(_is_filter, list_of(settings, "elements"))):
             if isinstance(each, dict) and text_of(each, "field") and (joins := self._joins(each, models, gaps)):
                 yield Read("filter", Formula(joins.place.field(each["field"]).parts))
 
@@ -122,6 +122,10 @@ class Dashboards:
 
     def _unique(self, key: str) -> str:
         return _numbered(key, self._keys)
+
+
+def _is_filter(element: Any) -> bool:
+    return isinstance(element, dict) and text_of(element, "type") == "filter"
 
 
 def _queries(element: Settings) -> list[Settings]:

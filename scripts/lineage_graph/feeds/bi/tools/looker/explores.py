@@ -1,5 +1,6 @@
 """An explore: what every query on it needs, and which joins a query's fields bring in."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -7,6 +8,7 @@ from lineage_graph.feeds.bi.content import Dataset, FieldValue, Formula, Read, R
 from lineage_graph.feeds.bi.tools.looker.expressions import Place, Reference, Value, together
 from lineage_graph.feeds.bi.tools.looker.fields import Fields
 from lineage_graph.feeds.bi.tools.looker.model import Explore, Model, reachable
+from lineage_graph.feeds.bi.tools.looker.templates import sql_texts
 
 _JOIN_SQL = ("sql", "sql_on", "sql_where", "sql_foreign_key")
 
@@ -36,6 +38,8 @@ class Joins:
         """The explore and each join are apart, so that a chart depends only on the joins that it makes."""
         keys, explore = self.fields.keys, self.explore
         joins, possible_joins = self.joined_for([self.filters])
+        preambles = list(self._preamble())
+        yield from preambles
         yield Dataset(
             key=keys.explore(self.model, explore),
             name=f"{explore.name} (explore)",
@@ -45,6 +49,7 @@ class Joins:
             datasets=[
                 *self.place.datasets([self.place.view]),
                 *(keys.join(self.model, explore, each) for each in joins),
+                *(each.key for each in preambles),
             ],
             reads=[*reads_of("filter", self.filters), *self.possible_reads(possible_joins)],
             gaps=explore.block.gaps,
@@ -57,6 +62,20 @@ class Joins:
                 connection=self.model.connection,
                 datasets=self.place.datasets([explore.views[alias]]),
                 reads=reads_of("join", self.condition(alias)),
+            )
+
+    def _preamble(self) -> Iterator[Dataset]:
+        """It runs before every query. Most only define a function, and read no table."""
+        block = self.explore.block
+        if re.search(r"\bfrom\b", template := block.values.get("sql_preamble", ""), re.IGNORECASE):
+            texts, gaps = sql_texts(template, self.place.find)
+            yield Dataset(
+                key=f"{self.fields.keys.explore(self.model, self.explore)}.sql_preamble",
+                name=f"{self.explore.name} (sql_preamble)",
+                file_path=block.file_path,
+                connection=self.model.connection,
+                queries=texts,
+                gaps=gaps,
             )
 
     def joined_for(self, values: Iterable[Value]) -> tuple[list[str], list[str]]:

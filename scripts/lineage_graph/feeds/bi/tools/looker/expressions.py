@@ -152,6 +152,8 @@ class Place:
             return found[0]
 
         sql = _QUALIFIED.sub(noted, sql)
+        if has_rows(self.view) and re.search(rf"\b{_OWN}\b", sql):  # also as a whole row, or before `.*` or `.[a]`
+            aliases[_OWN] = self.view
         return Value(self._parts(sql, aliases, is_join_clause), tuple(references))
 
     def _joined(self, alias: str) -> list[View]:

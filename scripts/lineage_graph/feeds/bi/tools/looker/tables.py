@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lineage_graph.feeds.bi.content import Dataset, TableName
+from lineage_graph.feeds.bi.content import AllColumns, Column, Dataset, Formula, Read, TableName
 from lineage_graph.feeds.bi.tools.looker.blocks import Block
 from lineage_graph.feeds.bi.tools.looker.explores import Explores
 from lineage_graph.feeds.bi.tools.looker.expressions import NO_ROWS, Place, has_rows
@@ -17,6 +17,8 @@ from lineage_graph.names import split_name, without_brackets
 _QUERY_START = re.compile(r"\b(select\b|with\s+(recursive\s+)?\w+\s+as\b)", re.IGNORECASE)
 _CREATES_ITSELF = re.compile(r"create\b[\w\s]*\$\{SQL_TABLE_NAME\}\s*(?![\s(])", re.IGNORECASE)
 _READS_NOTHING = re.compile(r"(create\s+(unique\s+)?index|alter|analyze|vacuum|grant|drop|comment)\b", re.IGNORECASE)
+_STAR = re.compile(r"(\bselect|\bdistinct|[,.])\s*\*", re.IGNORECASE)
+_TABLE_KEYS = ("indexes", "sortkeys", "distribution", "cluster_keys", "partition_keys")
 
 
 def view_datasets(explores: Explores, model: Model, view: View) -> Iterator[Dataset]:
@@ -31,7 +33,7 @@ def view_datasets(explores: Explores, model: Model, view: View) -> Iterator[Data
     elif source := derived.child("explore_source"):
         yield from _fill_from_explore(dataset, source, explores, place)
     elif "sql" in derived.values:
-        _fill_from_sql(dataset, _texts(dataset, derived.values["sql"], place), place)
+        yield from _fill_from_query(dataset, derived, place)
     else:
         _fill_from_steps(dataset, derived, place)
     yield dataset
@@ -72,6 +74,19 @@ def _fill_from_table(dataset: Dataset, place: Place) -> None:
         dataset.tables = [name for name in names if name and UNKNOWN not in name[-1][0]]
     else:
         _fill_from_sql(dataset, [f"SELECT * FROM {each}" for each in texts], place)
+
+
+def _fill_from_query(dataset: Dataset, derived: Block, place: Place) -> Iterator[Dataset]:
+    """Gives a second dataset where an index may need a column that only a `*` brings. Not every database has one."""
+    template, names = derived.values["sql"], [name for key in _TABLE_KEYS for name in derived.names(key)]
+    holder = dataset
+    if names and _STAR.search(template):
+        holder = _dataset(place, f"{dataset.key}.source", f"{dataset.name} (sql)", derived)
+        dataset.reads = [Read("shown", Formula((AllColumns(holder.key),)))]
+        for word in (word for name in names for word in re.findall(r"\w+(?![\w(])", name)):  # as in DATE(day)
+            dataset.reads.append(Read("shown", Formula((Column(holder.key, word, False),)), word, is_guess=True))
+    _fill_from_sql(holder, _texts(holder, template, place), place)
+    yield from [holder] if holder is not dataset else []
 
 
 def _table_name(text: str) -> TableName | None:
