@@ -94,6 +94,8 @@ class Clauses:
                 arguments += [options["default"]] if "default" in options else []
                 if operator not in _OPERATORS:
                     parts[Unknown(f"its query has the clause {operator[:40]}, which is not known")] = None
+                if operator in _AGGREGATES.split() and arguments and not isinstance(arguments[0], list):
+                    parts[Unknown(f"its {operator} names no column")] = None
                 is_infix = operator in _INFIX and (len(arguments) == 2 or operator not in ("=", "!="))
                 texts = [self._written(each, parts, is_infix) for each in arguments]
                 texts = texts[:_MAX_ARGUMENTS_SHOWN] + ["…"] * (len(texts) > _MAX_ARGUMENTS_SHOWN)

@@ -41,6 +41,8 @@ class Stage:
         joins = self._stage.get("joins") or ()
         reads = [self._read("join", each) for join in joins for each in join["conditions"]]
         reads += [self._read("filter", each) for each in self._stage.get("filters") or ()]
+        if not all(each.formula.parts for each in reads):  # such as a field's id with no clause around it
+            reads.append(Read("filter", Formula((Unknown("one of its conditions names no column"),))))
         for key, value in self._stage.items():
             if key not in _KNOWN_KEYS and isinstance(value, list | dict) and value and not _is_bookkeeping(key):
                 reads.append(
