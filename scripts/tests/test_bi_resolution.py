@@ -13,6 +13,7 @@ from lineage_graph.feeds.bi import content as records
 from lineage_graph.feeds.bi import readers
 from lineage_graph.feeds.bi.content import AllColumns, Column, Connection, Dataset, FieldValue, OneOf, Source, Unknown
 from lineage_graph.feeds.bi.texts import Texts
+from lineage_graph.loading.bi_report import report
 from lineage_graph.package import PACKAGE_DIR
 from lineage_graph.store.macros import package_macros
 from support.bi import resolved
@@ -222,3 +223,29 @@ def test_the_manuals_reader_works_as_written():
     blocks = re.findall(r"```python\n(.*?)```", (PACKAGE_DIR / "docs/bi/README.md").read_text(), re.DOTALL)
     assert len(blocks) == 2
     exec("\n".join(map(textwrap.dedent, blocks)), vars(records) | {"resolved": resolved})
+
+
+def test_a_chart_on_an_ambiguous_name_has_a_reason_for_coverage(found):
+    reasons = {each.node_id: each.reason for each in found.outcome.snapshot.lineages}
+    assert "u may be any of 2 tables" in reasons[found["ambiguous"].node_id]
+    assert reasons[found["roles"].node_id] is None  # it names db.s.u in full
+
+
+def test_sql_that_is_handed_on_as_text_may_read_any_table():
+    texts = {"handed": "select * from dblink('x', 'select a from t') as r(a int)", "told": "select 'dblink(' from t"}
+    place = Connection("wh", "postgres", "db", "s")
+    found = resolved(
+        content(*(chart(key, queries=[text], connection=place) for key, text in texts.items())), TABLES, "postgres"
+    )
+    assert list(found.gaps) == ["handed"]
+
+
+def test_a_count_of_views_that_cannot_be_stored_is_not_known():
+    charts = [chart(str(count), "t.a", view_count=count) for count in (7, -1, 2**63, True)]
+    assert [each[1] for each in resolved(content(table("t"), *charts), TABLES).outcome.snapshot.usage] == [7]
+
+
+def test_two_spellings_of_an_unmatched_table_count_once(capsys):
+    charts = [chart(name, queries=[f"select a from {name}"], connection=WAREHOUSE) for name in ("GONE", "gone")]
+    report("tool", listed := content(*charts), resolved(listed, TABLES).outcome, set())
+    assert "1 table matched nothing" in "".join(capsys.readouterr())

@@ -71,7 +71,7 @@ def _tables(outcome: Outcome) -> Iterator[str]:
     for match in outcome.matches:
         groups[match.place.label, match.how].append(match)
     for (label, how), group in groups.items():
-        names = list(dict.fromkeys(each.name for each in group))
+        names = list({each.relations: each.name for each in group}.values())  # a table may have several spellings
         tables = f"Connection {label}: {counted(len(names), 'table')}"
         options = Counter(filter(None, map(outcome.tables.option_for, group if how != "named" else ())))
         option = options.most_common(1)[0][0] if options else None

@@ -55,10 +55,16 @@ def resolve_content(
     matches.sort(key=lambda each: (each.place.label, each.name, each.relations[0].asset_id))
     unmatched = {each.relations[0]: each for each in matches if each.how == "unmatched"}
     found: list[Described] = [table_node(each, tool, tables.option_for(each)) for each in unmatched.values()]
+    ambiguous = {
+        one.asset_id: _ambiguity(each) for each in matches if each.how == "ambiguous" for one in each.relations
+    }
     own_tables = {node.name.lower() for node, _ in found}
     for node_id, (item, resolved) in nodes.items():
         is_taken = any(each in own_tables or warehouse.named(each) for each in item.name.lower().split(".")[-2:][:1])
-        found += described(node_id, item, resolved, is_taken)
+        unsure = (
+            ambiguous[each] for each, is_sure in resolved.uses.assets.items() if each in ambiguous and not is_sure
+        )
+        found += described(node_id, item, resolved, is_taken, sorted(set(unsure)))
     if content.unlisted:
         found.append(
             unread(Node(ids.by_key(LISTING, content.scope), LISTING, f"{tool} {content.scope}"), content.unlisted)
@@ -71,9 +77,18 @@ def resolve_content(
         lineages=[replace(each, hash=content_hash([each]) + masked_mark) for _, each in found],
         tables=[listed_columns(each) for each in unmatched],
         usage=[
-            Usage(node_id, item.view_count, item.last_used_at)
+            Usage(node_id, _storable(item.view_count), item.last_used_at)
             for node_id, (item, _) in nodes.items()
-            if item.view_count is not None or item.last_used_at
+            if _storable(item.view_count) is not None or item.last_used_at
         ],
     )
     return Outcome(snapshot, nodes, matches, tables, connections)
+
+
+def _ambiguity(match: Match) -> str:
+    return f"{match.name} may be any of {len(match.relations)} tables, until --connection says which"
+
+
+def _storable(count: int | None) -> int | None:
+    """One odd count must not stop the load, or the build."""
+    return count if type(count) is int and 0 <= count < 2**63 else None

@@ -28,6 +28,10 @@ _USES_STAR = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _CTE = re.compile(r"\b(\w+)\W?\s+as\s*\(", re.IGNORECASE)
+# These run a query that they are given as text.
+_PASSES_SQL_ON = re.compile(
+    r"\b(dblink|query_to_xml|openquery|openrowset|external_query|(?:postgres|mysql|sqlite)_query)\s*\(", re.IGNORECASE
+)
 _BACKTICKED = ("bigquery", "databricks", "spark")
 
 
@@ -103,6 +107,8 @@ class Query:
                 self._add_edge(edge, found)
         if summary.reason and not found.uses.assets:
             found.uses.blind_spots.add(self._worded(summary.reason))
+        if passed_on := _PASSES_SQL_ON.search(self._sql) and _PASSES_SQL_ON.search(without_literals(self._sql)):
+            found.uses.blind_spots.add(f"it hands SQL to {passed_on[1].lower()}, which may read any table")
         steps = (each._replace(expression=texts.of_query(each.expression, engine)) for each in analysis.steps)
         found.steps = self._with_own_ids(steps, analysis.edges)
         return found

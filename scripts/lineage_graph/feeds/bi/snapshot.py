@@ -22,7 +22,9 @@ _MAX_DESCRIPTION, _MAX_NAME, _MAX_REASONS = 4000, 300, 3
 Described = tuple[Node, ColumnLineage]
 
 
-def described(node_id: str, item: Item, resolved: Resolved, is_name_taken: bool) -> Iterator[Described]:
+def described(
+    node_id: str, item: Item, resolved: Resolved, is_name_taken: bool, ambiguities: Iterable[str]
+) -> Iterator[Described]:
     """Where a table has its name, it gives way: `orders.total` must go on meaning the column."""
     uses, node_type = resolved.uses, node_type_of(item)
     name = on_one_line(item.name)[:_MAX_NAME] or item.key
@@ -46,7 +48,8 @@ def described(node_id: str, item: Item, resolved: Resolved, is_name_taken: bool)
         for part, each in resolved.outputs.items()
     ]
     edges = sorted(_edges(node_id, resolved), key=lambda edge: edge[:5])
-    reason = _reason([*sorted(uses.blind_spots), *sorted(uses.gaps), *map(already_broken, sorted(uses.missing))])
+    broken = map(already_broken, sorted(uses.missing))
+    reason = _reason([*sorted(uses.blind_spots), *sorted(uses.gaps), *broken, *ambiguities])
     # After a failure the graph goes on believing the last analysis, which is right only if nothing is known now.
     status = "failed" if uses.blind_spots and not uses.assets else "partial" if reason else "parsed"
     node.code_hash = content_hash([*map(tuple, columns), *map(tuple, edges)])
