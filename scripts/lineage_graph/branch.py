@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,7 +11,7 @@ from lineage_graph.graph import AnyPath, Graph, checked_jobs, find_destination
 from lineage_graph.names import checked_namespace
 from lineage_graph.progress import say, silenced
 from lineage_graph.report import Report
-from lineage_graph.store.destination import CONNECTION_OPTIONS, Destination
+from lineage_graph.store.destination import CONNECTION_OPTIONS, throwaway_destination
 
 
 def diff_branch(
@@ -37,7 +36,7 @@ def diff_branch(
         without = "--no-graph" if is_command.get() else "use_graph=False"
         base_, duckdb, schema = map(argument, ("base", "duckdb", "schema"))
         raise BadRequestError(f"{without} needs {base_}, and takes neither {duckdb} nor {schema}.")
-    folder = folder or _local(Path(), connection["project_dir"]).target_folder or "target"
+    folder = folder or throwaway_destination(Path(), connection["project_dir"]).target_folder or "target"
     with ExitStack() as stack, silenced() if quiet else nullcontext():
         graph, why = None, "No graph was asked for"
         try:
@@ -72,10 +71,10 @@ def _throwaway(
 
     project = read_compiled(base, checked_namespace(options.get("namespace")))
     with TemporaryDirectory(prefix="lineage_") as name:
-        here = _local(Path(name), project_dir, near=folder)
+        here = throwaway_destination(Path(name), project_dir, near=folder)
         # The base's own seeds come first, so that a branch cannot pass by deleting a reader's row.
         checkout = find_checkout(project)
-        seeds = read_host_seeds(_local(Path(name), checkout.root), by_usual_names=True) if checkout else {}
+        seeds = read_host_seeds(throwaway_destination(Path(name), checkout.root), by_usual_names=True) if checkout else {}
         seeds = read_host_seeds(here, by_usual_names=True) | seeds
         with Workers(checked_jobs(options.get("jobs"))) as workers:
             build_throwaway(project, seeds, here, workers)
@@ -89,10 +88,3 @@ def _throwaway(
         reason = f"this answer is from the base alone, so it does not see {'; '.join(unseen)}. {why}"
         with Graph(here, quiet, stand_in_reason=reason) as graph:
             yield graph
-
-
-def _local(folder: Path, project_dir: AnyPath | None, near: Path | None = None) -> Destination:
-    """With the project's settings, less those that need a warehouse, or an environment variable that is not set."""
-    found = find_destination(duckdb=folder / "base.duckdb", schema="lineage", project_dir=project_dir, near=near)
-    variables = {name: value for name, value in found.variables.items() if "{{" not in str(value)}
-    return replace(found, variables=variables | {"lineage_account_usage": False})

@@ -1,5 +1,6 @@
 """Which warehouse and schema hold the graph."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -59,6 +60,16 @@ class Destination:
             chosen.args = (" ".join([str(chosen), *notices]),)
             raise chosen
         return replace(chosen, notices=(*chosen.notices, *notices))
+
+
+def throwaway_destination(
+    folder: Path, project_dir: str | os.PathLike[str] | None, near: Path | None = None
+) -> Destination:
+    """With the project's settings, less those that need a warehouse, or an environment variable that is not set."""
+    project, beside = Path(project_dir) if project_dir else None, [near] if near else []
+    found = Destination.find(duckdb=folder / "base.duckdb", schema="lineage", project_dir=project, near=beside)
+    variables = {name: value for name, value in found.variables.items() if "{{" not in str(value)}
+    return replace(found, variables=variables | {"lineage_account_usage": False})
 
 
 def seed_folders(project_dir: Path, project: dict[str, Any]) -> tuple[Path, ...]:
