@@ -90,20 +90,12 @@
 
 {% macro unmapped_blind_spots(rows, changes, tables) %}
     {% set touched = dict.fromkeys(rows | map(attribute='node_key') | list + changes | map(attribute='asset_key') | list) %}
-    {% set query %}
-        select keyed.node_key, keyed.full_name, readers.system_name
-        from ({{ lineage_graph.unmapped_readers(tables.seed_rows, tables.matches) }}) as readers
-        inner join {{ tables.assets }} as keyed on readers.node_id = keyed.node_id
-        where keyed.node_type in ({{ lineage_graph.text_literals(lineage_graph.table_types()) }})
-    {% endset %}
-    {% set spots = [] %}
+    {% set spots, query = [], lineage_graph.unmapped_tables(tables) %}
     {% for system, read in lineage_graph.ask(tables, query, 'node_key') | selectattr('node_key', 'in', touched) | groupby('system_name') %}
-        {% do spots.append(lineage_graph.blind_spot('unmapped_system',
-            'it is not mapped, and may read ' ~ lineage_graph.first_few(read | map(attribute='full_name') | list), none, system)) %}
+        {% do spots.append(lineage_graph.unmapped_system_spot(system, read | map(attribute='full_name') | list)) %}
     {% endfor %}
     {% for link in lineage_graph.links_to_nothing(changes, rows, tables) %}
-        {% do spots.append(lineage_graph.blind_spot('unknown_reader',
-            'the links seed says that it reads ' ~ link.full_name ~ ', but nothing in the graph has that name', none, link.reader)) %}
+        {% do spots.append(lineage_graph.unknown_reader_spot(link)) %}
     {% endfor %}
     {% set query = 'select name, gap, reason from ' ~ tables.feed_gaps ~ " where gap not in ('unmapped_system', 'unmatched_name')" %}
     {% for gap in (lineage_graph.sorted_by(lineage_graph.ask(tables, query), 'gap', 'name') if not tables.as_of else []) %}
@@ -136,20 +128,10 @@
 {% endmacro %}
 
 
-{# The links rows that name an affected table, but whose reader is nothing in the graph. Such a row makes no edge. #}
 {% macro links_to_nothing(changes, rows, tables) %}
     {% set touched = dict.fromkeys(rows | rejectattr('verdict', 'eq', 'gains_column') | map(attribute='node_key') | list
         + changes | selectattr('effect') | rejectattr('effect', 'eq', 'add') | map(attribute='asset_key') | list) %}
-    {% set query %}
-        select distinct keyed.node_key, keyed.full_name, links.target as reader
-        from {{ tables.seed_rows }} as links
-        inner join {{ tables.matches }} as upstream
-            on links.project = upstream.project and links.entry_hash = upstream.entry_hash and upstream.side = 'asset'
-        inner join {{ tables.assets }} as keyed on upstream.node_id = keyed.node_id
-        left join {{ tables.matches }} as readers
-            on links.project = readers.project and links.entry_hash = readers.entry_hash and readers.side = 'target'
-        where links.seed = 'links' and readers.node_id is null
-    {% endset %}
+    {% set query = lineage_graph.dangling_links(tables) %}
     {{ return(lineage_graph.sorted_by(lineage_graph.ask(tables, query) | selectattr('node_key', 'in', touched), 'reader', 'full_name') if touched else []) }}
 {% endmacro %}
 
@@ -164,11 +146,9 @@
         inner join {{ tables.node_keys }} as reader on need.to_key = reader.node_key
         where need.edge_type = 'required' and need.evidence_rank = {{ lineage_graph.evidence_ranks().inferred }} and need.to_key in ({{ lineage_graph.listed_keys(keys, tables) }})
     {% endset %}
-    {% set reasons = lineage_graph.reasons_for_doubt() %}
     {% set spots = [] %}
     {% for need in (lineage_graph.ask(tables, query, 'full_name, detail') if keys else []) if need.column_id in doubted %}
-        {% do spots.append(lineage_graph.blind_spot('guessed_use',
-            reasons.bi if need.node_type in lineage_graph.bi_types() else reasons.get(need.detail, reasons.name), need.node_id, need.full_name)) %}
+        {% do spots.append(lineage_graph.guessed_use_spot(need)) %}
     {% endfor %}
     {{ return(spots) }}
 {% endmacro %}
