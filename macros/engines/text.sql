@@ -40,6 +40,12 @@
 {% endmacro %}
 
 
+{# Much faster than listed(), for millions of rows. #}
+{% macro listed_in_any_order(expression) -%}
+    {{ 'listagg' if target.type == 'snowflake' else 'string_agg' }}({{ expression }}, ',')
+{%- endmacro %}
+
+
 {# The values of a group as one text, sorted and separated by commas. #}
 {% macro listed(expression) %}
     {{ return(adapter.dispatch('listed', 'lineage_graph')(expression)) }}

@@ -74,7 +74,9 @@ def _throwaway(
         here = throwaway_destination(Path(name), project_dir, near=folder)
         # The base's own seeds come first, so that a branch cannot pass by deleting a reader's row.
         checkout = find_checkout(project)
-        seeds = read_host_seeds(throwaway_destination(Path(name), checkout.root), by_usual_names=True) if checkout else {}
+        seeds = (
+            read_host_seeds(throwaway_destination(Path(name), checkout.root), by_usual_names=True) if checkout else {}
+        )
         seeds = read_host_seeds(here, by_usual_names=True) | seeds
         with Workers(checked_jobs(options.get("jobs"))) as workers:
             build_throwaway(project, seeds, here, workers)

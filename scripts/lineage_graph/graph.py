@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from lineage_graph.answers.answer import Answer
 from lineage_graph.answers.arguments import Moment
@@ -23,6 +23,9 @@ from lineage_graph.store.connection import Connections
 from lineage_graph.store.destination import Destination
 from lineage_graph.store.engines import Engine
 from lineage_graph.store.macros import Macros
+
+if TYPE_CHECKING:
+    from lineage_graph.explorer.site import Site
 
 AnyPath = str | os.PathLike[str]
 Names = str | Iterable[str]
@@ -224,6 +227,15 @@ class Graph:
         from lineage_graph.answers.unused import unused
 
         return self._answer(unused, _listed(select), limit)
+
+    def explorer(self) -> "Site":
+        """Make the explorer's static site. `graph.explorer().write("site")` puts it in a folder."""
+        from lineage_graph.explorer.site import read_site
+
+        def read(engine: Engine, macros: Macros) -> "Site":
+            return read_site(Reading(engine, macros, Memory()), self._stand_in_reason)
+
+        return self._read(read, ())
 
     def require_built(self) -> None:
         """Connect now. Raises ConnectionFailedError, or NoGraphError if no graph was ever built there."""

@@ -1,4 +1,4 @@
-"""The answer to one question, as typed values, JSON, text or Markdown. docs/report.schema.json describes each field."""
+"""The answer to one question, as typed values, JSON, text, Markdown or HTML. See docs/report.schema.json."""
 
 import json
 from collections.abc import Mapping
@@ -170,6 +170,12 @@ class Report:
     def to_markdown(self) -> str:
         """For a comment on a pull request."""
         return self._formatted("markdown")
+
+    def to_html(self) -> str:
+        """A page with the explorer's picture of this report, which needs no other file."""
+        from lineage_graph.explorer.report_page import report_page
+
+        return report_page(self.to_dict(), Macros(variables=self._variables))
 
     def _formatted(self, format: Format) -> str:
         return str(Macros(variables=self._variables).formatted(self._content, format))

@@ -56,9 +56,12 @@ class Reading:
 
     def rows(self, query: str, order_by: str | None = None) -> list[Content]:
         """With lower-case keys. Put users' text into the query only through `literal` or `among`."""
-        found = self.engine.rows(self.macros.whole_query(self.tables, query, order_by))
+        found = self.tuples(query, order_by)
         names = [column[0].lower() for column in self.engine.cursor.description]
         return [dict(zip(names, row, strict=True)) for row in found]
+
+    def tuples(self, query: str, order_by: str | None = None) -> list[tuple[Any, ...]]:
+        return self.engine.rows(self.macros.whole_query(self.tables, query, order_by))
 
     def literal(self, text: str) -> str:
         return str(self.macros.text_literal(text))

@@ -6,7 +6,17 @@ import sys
 
 import click
 
-from lineage_graph.cli import answers, load_bi, load_openlineage, load_warehouse, loading, questions, serving, starting
+from lineage_graph.cli import (
+    answers,
+    explore,
+    load_bi,
+    load_openlineage,
+    load_warehouse,
+    loading,
+    questions,
+    serving,
+    starting,
+)
 from lineage_graph.cli.exit_codes import exit_code_of
 
 
@@ -19,7 +29,7 @@ def lineage() -> None:
     """
 
 
-for module in (starting, loading, load_openlineage, load_warehouse, load_bi, questions, answers, serving):
+for module in (starting, loading, load_openlineage, load_warehouse, load_bi, questions, answers, explore, serving):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             command.short_help = (command.help or "").splitlines()[0]  # click would cut it short

@@ -28,14 +28,14 @@ def _load_options(command: Callable[..., None]) -> Callable[..., None]:
     return jobs_option(namespace_option(encoding_option(command)))
 
 
-def _load(
+def load_folders(
     folders: Sequence[Path],
     destination: "Destination",
     jobs: int | None,
-    seeds: Path | None,
-    force: bool,
-    namespace: str | None,
-    encoding: str | None,
+    seeds: Path | None = None,
+    force: bool = False,
+    namespace: str | None = None,
+    encoding: str | None = None,
     with_host_seeds: bool = False,
 ) -> None:
     from lineage_graph.feeds.seeds.files import read_host_seeds, read_seeds
@@ -69,7 +69,7 @@ def load(**options: Any) -> None:
     """
     if not options["folders"] and not options["seeds"]:
         raise click.UsageError("Give dbt's target folder, or --seeds DIR.")
-    _load(**options)
+    load_folders(**options)
     if options["seeds"]:
         say("`lineage refresh` builds the graph, and names each row of them that matches nothing.")
 
@@ -83,7 +83,7 @@ def refresh(**options: Any) -> None:
 
     With a project's artifacts it also loads the seeds that its vars name, unless you give --seeds.
     """
-    _load(**options, with_host_seeds=True)
+    load_folders(**options, with_host_seeds=True)
     from lineage_graph.store.build import build_graph
 
     build_graph(options["destination"], say, options["force"])

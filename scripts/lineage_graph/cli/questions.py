@@ -25,7 +25,8 @@ _FAIL_ON = (
     "values_change:critical. For `diff`, tag:pii fails if that tag reaches somewhere new. Strongest first: breaks, "
     "misses_sla, may_break, loses_column, rows_change, values_change, may_change, type_changes, gains_column, late."
 )
-_FORMAT = "Text, Markdown for a pull request, or JSON."
+_FORMAT = "Text, Markdown for a pull request, JSON, or a picture in one HTML file."
+_FORMATS = click.Choice(["text", "markdown", "json", "html"])
 _DIRECTION = "Upstream lists where NAME comes from, and what went wrong there."
 
 
@@ -33,7 +34,7 @@ def _report_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.option("--accept", metavar="NAME", multiple=True, help="Let the gate pass although this asset is hit."),
         click.option("--fail-on", metavar="VERDICT[:CRITICALITY]", multiple=True, help=_FAIL_ON),
-        click.option("--format", type=click.Choice(["text", "markdown", "json"]), default="text", help=_FORMAT),
+        click.option("--format", type=_FORMATS, default="text", help=_FORMAT),
         click.option("--depth", type=click.IntRange(1), help="List only what is this many hops away; count the rest."),
     ):
         command = option(command)
@@ -44,7 +45,8 @@ def _show(report: "Report", format: str) -> None:
     """Prints it, and then ends as its gate did."""
     from lineage_graph.store.macros import package_macros
 
-    click.echo({"text": report.to_text, "markdown": report.to_markdown, "json": report.to_json}[format]())
+    layouts = {"text": report.to_text, "markdown": report.to_markdown, "json": report.to_json, "html": report.to_html}
+    click.echo(layouts[format]())
     if report.gate and not report.gate.passed:
         reason = package_macros().plain(report.gate.reason)
         if report.gate.status == "failed":

@@ -1,0 +1,116 @@
+// The picture's part of the page, which stays while views change.
+
+import { frameOf } from "explorer/address.js";
+import { button, html, replace, svg } from "explorer/dom.js";
+import { grouped } from "explorer/lists.js";
+import { Camera } from "explorer/picture/camera.js";
+import { cardsAndWires } from "explorer/picture/cards.js";
+import { legend, stepControls } from "explorer/picture/controls.js";
+import { drawn } from "explorer/picture/draw.js";
+import { download } from "explorer/picture/export.js";
+import { Fans } from "explorer/picture/fans.js";
+import { layOut } from "explorer/picture/layout.js";
+
+/** @import {Graph} from "explorer/graph.js" */
+/** @import {Card, TagsOf} from "explorer/picture/cards.js" */
+
+const KEYS = "Arrow keys pan, + and - zoom, 0 fits, and Tab goes from card to card.";
+
+export class Picture {
+  /** @param {Graph} graph @param {TagsOf} tagsOf */
+  constructor(graph, tagsOf) {
+    this.graph = graph;
+    this.tagsOf = tagsOf;
+    this.world = svg("g");
+    this.frame = svg(
+      "svg",
+      { class: "canvas", tabindex: 0, role: "group", "aria-label": `Picture. ${KEYS}` },
+      this.world,
+    );
+    this.camera = new Camera(this.frame, this.world);
+    this.steps = html("div", { class: "toolbar" });
+    /** @type {{frame?: string, cards: Card[], caption: string[], pick?: string}} */
+    this.last = { cards: [], caption: [] };
+    /** The card that was last used, which keeps its place while others come and go. @type {string | undefined} */
+    this.anchor = undefined;
+    const tools = html(
+      "div",
+      { class: "tools" },
+      button("−", () => this.camera.zoom(-1), { "aria-label": "Zoom out" }),
+      button("+", () => this.camera.zoom(1), { "aria-label": "Zoom in" }),
+      button("Fit", () => this.camera.fit()),
+      button("Export SVG", () => download(this.world, this.camera.size, this.last.caption)),
+    );
+    this.element = html(
+      "section",
+      { class: "picture" },
+      this.steps,
+      this.frame,
+      html("div", { class: "toolbar" }, legend(), tools),
+    );
+    this.frame.addEventListener("click", (event) => (this.anchor = keyAt(event, "data-card")));
+    this.frame.addEventListener("pointerover", (event) => this.light(keyAt(event, "data-port")));
+    this.frame.addEventListener("pointerleave", () => this.light(this.last.pick));
+    this.frame.addEventListener("focusin", (event) => {
+      const target = /** @type {Element} */ (event.target);
+      if (target === this.frame || !target.matches(":focus-visible")) return;
+      this.camera.reveal(target);
+      this.light(keyAt(event, "data-port"));
+    });
+  }
+
+  /** @param {Scope} scope @param {View} view @param {string[]} caption */
+  show(scope, view, caption) {
+    const fans = new Fans(this.graph, scope, view);
+    const { cards, wires } = cardsAndWires(fans, this.tagsOf);
+    this.camera.size = layOut(cards, wires);
+    replace(this.world, drawn(cards, wires, scope.focus));
+    replace(this.steps, stepControls(fans));
+
+    const [before, now] = [this.last.cards, cards].map(
+      (each) => each.find(({ key }) => key === this.anchor) ?? each[0],
+    );
+    if (frameOf(view) !== this.last.frame || !before || !now)
+      this.camera.open(cards[0] ?? { x: 0, y: 0, width: 0, height: 0 });
+    else {
+      const [old, current] = before.key === now.key ? [before, now] : [this.last.cards[0], cards[0]];
+      this.camera.pan((old.x - current.x) * this.camera.scale, (old.y - current.y) * this.camera.scale);
+    }
+    const picked = this.world.querySelector(".picked");
+    if (picked && view.pick !== this.last.pick) this.camera.reveal(picked);
+    this.last = { frame: frameOf(view), cards, caption, pick: view.pick };
+    this.light(view.pick);
+  }
+
+  /** The next view starts anew. */
+  forget() {
+    this.last = { cards: [], caption: [] };
+  }
+
+  /** Brings out the wires that lead to and from a card or a row. @private @param {string | undefined} key */
+  light(key) {
+    const wires = [...this.world.querySelectorAll(".wire")];
+    const rows = this.last.cards.find((card) => card.key === key)?.rows ?? [];
+    const lit = new Set();
+    for (const [near, far] of [
+      ["data-from", "data-to"],
+      ["data-to", "data-from"],
+    ]) {
+      const wiresAt = grouped(wires, (wire) => wire.getAttribute(near));
+      const reached = new Set(key === undefined ? [] : [key, ...rows.map((row) => row.id)]);
+      for (const port of reached) {
+        for (const wire of wiresAt.get(port) ?? []) {
+          lit.add(wire);
+          reached.add(String(wire.getAttribute(far)));
+        }
+      }
+    }
+    for (const wire of wires) wire.classList.toggle("lit", lit.has(wire));
+    this.world.classList.toggle("dimmed", lit.size > 0);
+  }
+}
+
+/** @param {Event} event @param {string} attribute */
+function keyAt(event, attribute) {
+  return /** @type {Element} */ (event.target).closest(`[${attribute}]`)?.getAttribute(attribute) ?? undefined;
+}

@@ -1,0 +1,56 @@
+// An asset and what lies around it.
+
+import { farEnd } from "explorer/graph.js";
+
+/** @import {Graph} from "explorer/graph.js" */
+
+const ROWS_OF_ROOT = 12;
+const ROWS_IN_ALL = 30;
+
+/** @param {Graph} graph @param {number} root @returns {Scope} */
+export function neighbourhood(graph, root) {
+  /** @type {Scope["linesOn"]} */
+  const linesOn = (direction, asset) =>
+    graph.linesOn(direction, asset).filter((line) => {
+      const other = farEnd(direction, line);
+      return !graph.isColumn(other) && other !== asset && (other === root || !graph.isTest(other));
+    });
+  return {
+    roots: [root],
+    focus: root,
+    steps: { up: 1, down: 1 },
+    marks: new Map(),
+    isPicking: false,
+    linesOn,
+    rowsOf: (assets) => linkedRows(graph, root, assets),
+    linesAmong(rows) {
+      const columns = new Set([...rows.values()].flat());
+      const isShown = (/** @type {Line} */ { to, kind }) =>
+        kind.edge_type === "value" ? columns.has(to) : kind.edge_type === "result";
+      return [
+        ...[...columns].flatMap((column) => graph.linesOn("down", column).filter(isShown)),
+        ...[...rows.keys()].flatMap((asset) => linesOn("down", asset)),
+      ];
+    },
+  };
+}
+
+/**
+ * The root's first columns, and those that are joined to them, while there is room.
+ * @param {Graph} graph @param {number} root @param {number[]} assets nearest first
+ */
+function linkedRows(graph, root, assets) {
+  const most = Math.min(Math.floor(ROWS_IN_ALL / Math.max(assets.length - 1, 1)), 8);
+  const own = graph.columnsOf(root);
+  const rows = new Map([[root, own.length > ROWS_OF_ROOT + 1 ? own.slice(0, ROWS_OF_ROOT) : own]]);
+  const shown = new Set(rows.get(root));
+  const isLinked = (/** @type {number} */ column) =>
+    graph.linesOn("up", column).some(({ from }) => shown.has(from)) ||
+    graph.linesOn("down", column).some(({ to }) => shown.has(to));
+  for (const asset of assets.filter((asset) => asset !== root)) {
+    const linked = most > 1 ? graph.columnsOf(asset).filter(isLinked).slice(0, most) : [];
+    rows.set(asset, linked);
+    for (const column of linked) shown.add(column);
+  }
+  return rows;
+}
