@@ -17,10 +17,8 @@ _STATIC = Path(__file__).parent / "static"
 
 def page(title: str, start: dict[str, Any]) -> str:
     """`start` is what static/main.js is given. A browser loads no module from a file, so each is a data address."""
-    modules = {
-        f"explorer/{file.relative_to(_STATIC).as_posix()}": f"data:text/javascript;base64,{_base64(_read(file).encode())}"
-        for file in sorted(_STATIC.rglob("*.js"))
-    }
+    sources = {file.relative_to(_STATIC).as_posix(): file.read_bytes() for file in sorted(_STATIC.rglob("*.js"))}
+    modules = {f"explorer/{name}": f"data:text/javascript;base64,{_base64(code)}" for name, code in sources.items()}
     imports, entry = json.dumps({"imports": modules}), 'import "explorer/main.js";'
     style = "".join(_read(file) for file in sorted(_STATIC.glob("*.css")))
     files = "'self' file: " if "folder" in start else ""

@@ -17,10 +17,14 @@ def drawing_of(reading: Reading) -> Drawing:
     assets = reading.tuples(
         f"""
         select
-            assets.node_id, assets.full_name, assets.node_type, coalesce(assets.bi_tool, nodes.materialized) as kind,
+            assets.node_id, assets.full_name, assets.node_type,
+            coalesce(assets.bi_tool, nodes.materialized, exposures.exposure_type) as kind,
             assets.criticality, assets.owner, assets.owner_gap, assets.state, assets.node_key
         from {reading.table("assets")} as assets
         inner join {reading.table("nodes")} as nodes on assets.node_id = nodes.node_id and nodes.node_type != 'column'
+        left join (
+            select node_id, min(exposure_type) as exposure_type from {reading.table("resources")} group by node_id
+        ) as exposures on assets.node_id = exposures.node_id
         """,
         ASSET_ORDER,
     )

@@ -1,6 +1,6 @@
 // The address holds the whole view, and every move is a link, so that Back and sharing need no more.
 
-const TEXTS = /** @type {const} */ (["node", "tag", "owner", "change", "pick"]);
+const TEXTS = /** @type {const} */ (["node", "tag", "owner", "change", "pick", "lines"]);
 const STEPS = /** @type {const} */ (["up", "down"]);
 const LISTS = /** @type {const} */ (["grow", "more", "wide"]);
 

@@ -2,7 +2,7 @@
 
 import { html } from "explorer/dom.js";
 import { unique } from "explorer/lists.js";
-import { answerPanel, captionOf } from "explorer/panel/answer.js";
+import { answerHead, answerPanel, captionOf } from "explorer/panel/answer.js";
 import { ownerPanel, tagPanel } from "explorer/panel/groups.js";
 import { homeHead, homePanel } from "explorer/panel/home.js";
 import { commandSection, nodeHead, nodePanel } from "explorer/panel/node.js";
@@ -59,7 +59,13 @@ export function sceneOfReport(graph, report, view) {
   };
   const scope = report.roots.length || report.impacts.length ? reported(graph, report, answer) : undefined;
   const panel = answerPanel(graph, answer, view, false);
-  return { title: report.headlines.join(" "), caption: captionOf(answer), head: null, panel, scope };
+  return {
+    title: report.headlines.join(" "),
+    caption: captionOf(answer),
+    head: answerHead(graph, answer),
+    panel,
+    scope,
+  };
 }
 
 /** @param {Site} site @param {View} view @param {number} node @returns {Promise<Scene>} */
@@ -75,7 +81,13 @@ async function nodeScene(site, view, node) {
   const answer = await whatIf(site, node, change);
   const panel = [answerPanel(graph, answer, view, true), await commandSection(site, node, change)];
   const scope = affectedBy(graph, node, answer, change === "drop" ? "Dropped here" : "Changed here");
-  return { title: answer.headlines[0], caption: captionOf(answer), head, panel, scope };
+  return {
+    title: answer.headlines[0],
+    caption: captionOf(answer),
+    head: [head, answerHead(graph, answer)],
+    panel,
+    scope,
+  };
 }
 
 /** @template Found @param {Found | undefined} found @param {string} noun @param {string} name */

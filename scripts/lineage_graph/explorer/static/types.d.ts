@@ -148,6 +148,7 @@ interface View {
   owner?: string;
   change?: string;
   pick?: string;
+  lines?: string;
   up?: number;
   down?: number;
   grow: string[];

@@ -26,25 +26,33 @@ const WHY_UNOWNED = {
   unchecked: "was not checked lately",
 };
 
+/** @param {Graph} graph @param {Answer} answer */
+export function answerHead(graph, answer) {
+  const isUnsure = !answer.impacts.length && answer.blind_spots.length > 0;
+  const tally = Array.from(
+    grouped(answer.impacts, ({ verdict }) => verdict),
+    ([verdict, alike]) => {
+      const { style, words } = markOf(graph, { ...alike[0], verdict, is_blocked: false, findings: [] });
+      return html("span", { class: `chip ${style}` }, `${words}: ${alike.length.toLocaleString("en")}`);
+    },
+  );
+  return html(
+    "div",
+    { class: `headline ${isUnsure ? "warning" : ""}`, role: "status" },
+    answer.headlines.map((line) => html("p", {}, breakable(line))),
+    isUnsure && html("p", {}, "That does not prove it safe: read the blind spots."),
+    html("p", { class: "chips" }, tally),
+  );
+}
+
 /** @param {Graph} graph @param {Answer} answer @param {View} view @param {boolean} isInSite */
 export function answerPanel(graph, answer, view, isInSite) {
   const byVerdict = [...grouped(answer.impacts, ({ verdict }) => verdict)];
   const picked = answer.impacts.find(({ node }) => graph.idOf(node) === view.pick);
-  const isUnsure = !answer.impacts.length && answer.blind_spots.length > 0;
+
   const entry = (/** @type {Impact} */ impact) => impactEntry(graph, impact, view);
   const startThere = picked && html("a", { href: addressOf({ node: view.pick }) }, "Explore from here");
-  const tally = byVerdict.map(([verdict, alike]) => {
-    const { style, words } = markOf(graph, { ...alike[0], verdict, is_blocked: false, findings: [] });
-    return html("span", { class: `chip ${style}` }, `${words}: ${alike.length.toLocaleString("en")}`);
-  });
   return [
-    html(
-      "div",
-      { class: `headline ${isUnsure ? "warning" : ""}`, role: "status" },
-      answer.headlines.map((line) => html("p", {}, breakable(line))),
-      isUnsure && html("p", {}, "That does not prove it safe: read the blind spots."),
-      html("p", { class: "chips" }, tally),
-    ),
     picked && section("Selected", html("div", { class: "selected" }, entry(picked), isInSite && startThere)),
     answer.sections.filter((each) => each.is_leading).map(textSection),
     blindSpotSection(answer.blind_spots),

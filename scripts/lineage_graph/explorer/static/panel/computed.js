@@ -6,7 +6,8 @@ import { counted } from "explorer/words.js";
 
 /** @import {Site} from "explorer/site.js" */
 
-const MOST_COLUMNS = 8;
+const MOST_COLUMNS = 12;
+const MOST_INPUTS = 4;
 const VALUES = ["expression", "aggregate", "window", "constant", "rename", "union"];
 
 /** @param {Site} site @param {number} column */
@@ -27,7 +28,7 @@ export async function computedSection(site, column) {
   return section(
     "How it is computed",
     list(await Promise.all(entries), (entry) => entry, 3),
-    isCut && quiet("The trail goes on. Choose one of these columns to follow it."),
+    isCut && quiet("Choose a column to follow the trail further."),
   );
 }
 
@@ -64,7 +65,7 @@ async function columnEntry(site, start, copies) {
   const inputs = inputsOf(site, node);
   const through = copies.length > 1 && `, through ${counted(copies.length - 1, "other column")}`;
   const names = inputs
-    .slice(0, 6)
+    .slice(0, MOST_INPUTS)
     .map(({ from, kind }, place) => [
       place > 0 && ", ",
       nodeLink(graph, from),
@@ -74,7 +75,7 @@ async function columnEntry(site, start, copies) {
     html("p", {}, nodeLink(graph, start), copies.length > 0 && [" is a copy of ", nodeLink(graph, node), through]),
     steps.length > 0 && list(steps, stepBlock, 2),
     inputs.length > 0
-      ? facts(["From ", names, inputs.length > 6 && ` and ${inputs.length - 6} more`])
+      ? facts(["From ", names, inputs.length > MOST_INPUTS && ` and ${inputs.length - MOST_INPUTS} more`])
       : !steps.length && facts(endOfTrail(site, graph.assetOf(node))),
     steps.length > 0 && facts(file_path),
   ];

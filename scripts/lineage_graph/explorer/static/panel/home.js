@@ -43,7 +43,7 @@ export function homePanel(site) {
     section(
       "Hubs",
       quiet(
-        data.hubs.length ? "What most depends on. Those with no owner come first." : "Nothing depends on anything yet.",
+        data.hubs.length ? "The assets with the most readers, unowned ones first." : "Nothing depends on anything yet.",
       ),
       hubs,
     ),

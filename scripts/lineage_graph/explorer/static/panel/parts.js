@@ -51,9 +51,9 @@ export function nodeLink(graph, node) {
   return html("a", { href: addressOf({ node: graph.idOf(node) }) }, breakable(graph.nameOf(node)));
 }
 
-/** A name that may wrap after its dots and underscores. @param {string} name */
+/** A name that may wrap between its parts. @param {string} name */
 export function breakable(name) {
-  return name.split(/(?<=[._])(?!_)/).map((part) => [part, html("wbr")]);
+  return name.split(/(?<=[./]|__)(?!_)/).map((part) => [part, html("wbr")]);
 }
 
 /** @param {string} tag */
@@ -70,7 +70,9 @@ export function facts(...entries) {
   return html(
     "p",
     { class: "facts" },
-    entries.filter(Boolean).map((entry, place) => [place > 0 && " · ", entry]),
+    entries
+      .filter(Boolean)
+      .map((entry, place) => [place > 0 && " · ", typeof entry === "string" ? breakable(entry) : entry]),
   );
 }
 

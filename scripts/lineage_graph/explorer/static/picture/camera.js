@@ -2,7 +2,7 @@
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
-const ZOOM = { least: 0.02, readable: 0.6, opening: 0.85, fitted: 1.1, most: 2.5, step: 1.25 };
+const ZOOM = { least: 0.02, readable: 0.6, opening: 0.8, fitted: 1.1, most: 2.5, step: 1.25 };
 const MARGIN = 44;
 const DRAG = 4;
 /** @type {Record<string, [number, number] | undefined>} */
@@ -16,6 +16,7 @@ export class Camera {
     this.x = this.y = 0;
     this.scale = 1;
     this.size = { width: 0, height: 0 };
+    this.onMove = () => {};
     this.followPointers();
     frame.addEventListener("keydown", (event) => this.press(event));
     frame.addEventListener("wheel", (event) => this.turn(event), { passive: false });
@@ -26,6 +27,14 @@ export class Camera {
     this.x += right;
     this.y += down;
     this.world.setAttribute("transform", `translate(${this.x} ${this.y}) scale(${this.scale})`);
+    this.onMove();
+  }
+
+  /** The part of the picture's plane that is in view. */
+  seen() {
+    const { width, height } = this.frame.getBoundingClientRect();
+    const { x, y, scale } = this;
+    return { x: -x / scale, y: -y / scale, width: width / scale, height: height / scale };
   }
 
   /** @param {number} steps */
@@ -63,7 +72,7 @@ export class Camera {
     return Math.max(Math.min(scale, ZOOM.fitted), ZOOM.least);
   }
 
-  /** With no more empty space at an edge than the picture must leave. @private @param {Box} box @param {number} scale */
+  /** With no more empty space at an edge than the picture must leave. @param {Box} box @param {number} scale */
   centre(box, scale) {
     const frame = this.frame.getBoundingClientRect();
     /** @param {number} middle @param {number} room @param {number} whole */

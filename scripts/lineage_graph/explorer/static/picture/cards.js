@@ -3,7 +3,7 @@
 import { addressOf } from "explorer/address.js";
 import { grouped, unique } from "explorer/lists.js";
 import { DIRECTIONS } from "explorer/picture/fans.js";
-import { widthOf } from "explorer/picture/text.js";
+import { widthOf, wrapped } from "explorer/picture/text.js";
 import { counted, spaced } from "explorer/words.js";
 
 /** @import {Fans, Fold} from "explorer/picture/fans.js" */
@@ -13,6 +13,7 @@ import { counted, spaced } from "explorer/words.js";
  * @typedef {object} Card
  * @property {string} key
  * @property {string} name
+ * @property {string[]} nameLines
  * @property {string} note
  * @property {string} href
  * @property {string} classes
@@ -34,7 +35,9 @@ export const PADDING = 12;
 export const ROW = 22;
 const HEAD = 46;
 const MARK = 22;
-const WIDTHS = { least: 150, most: 300 };
+export const NAME_LINE = 16;
+const WIDTHS = { least: 150, name: 200, most: 280 };
+const FEW_CARDS = 30;
 
 /** @param {Fans} fans @param {TagsOf} tagsOf */
 export function cardsAndWires(fans, tagsOf) {
@@ -53,12 +56,18 @@ export function cardsAndWires(fans, tagsOf) {
     const asset = graph.assetOf(node);
     const card = /** @type {Card} */ (cards.get(fans.foldOf.get(asset) ?? asset));
     const row = card.rows.find((each) => each.node === node);
-    return { card, y: row ? row.y + ROW / 2 : HEAD / 2, key: row ? row.id : card.key };
+    if (row) return { card, y: row.y + ROW / 2, key: row.id };
+    if (graph.isColumn(node) && card.footer) return { card, y: card.height - 4 - ROW / 2, key: `footer ${card.key}` };
+    return { card, y: Math.min(card.headHeight / 2, HEAD - 14), key: card.key };
   };
-  return {
-    cards: [...cards.values()],
-    wires: wiresOf([...scope.linesAmong(rows).filter(isShown), ...fans.foldLines], portOf),
-  };
+  // A picture that had to be folded would be a tangle with all its lines.
+  const all = scope.linesAmong(rows).filter(isShown);
+  const roots = new Set(scope.roots);
+  const isStep = (/** @type {Line} */ line) =>
+    fans.steps.has(fans.pairOf(line)) || (roots.has(graph.assetOf(line.from)) && roots.has(graph.assetOf(line.to)));
+  const [whole, shortest] = [all, all.filter(isStep)].map((lines) => wiresOf([...lines, ...fans.foldLines], portOf));
+  const leftOut = fans.foldOf.size || cards.size > FEW_CARDS ? whole.length - shortest.length : 0;
+  return { cards: [...cards.values()], wires: leftOut && !view.lines ? shortest : whole, leftOut };
 }
 
 /**
@@ -91,7 +100,8 @@ function assetCard(fans, asset, columns, tagsOf) {
   const level = graph.levelOf(asset) <= 2 && criticality[asset];
   const facts = unique([state[asset], graph.typeOf(asset), kind[asset] && spaced(kind[asset]), level]).filter(Boolean);
   const mark = scope.marks.get(asset);
-  const headHeight = HEAD + (mark ? MARK : 0);
+  const nameLines = wrapped(graph.nameOf(asset), WIDTHS.name);
+  const headHeight = HEAD + (nameLines.length - 1) * NAME_LINE + (mark ? MARK : 0);
   const rows = columns.map((node, place) => {
     const tags = tagsOf(node);
     const note =
@@ -105,6 +115,7 @@ function assetCard(fans, asset, columns, tagsOf) {
   return sized({
     key: id,
     name: graph.nameOf(asset),
+    nameLines,
     note: facts.join(" · "),
     href: addressOf(scope.isPicking ? { ...view, pick: isPicked ? undefined : id } : { node: id }),
     classes: `${familyOf(node_type[asset])} ${mark?.style ?? ""} ${isFocus ? "focus" : ""} ${isPicked ? "picked" : ""}`,
@@ -166,9 +177,14 @@ function foldCard({ graph, scope, view }, fold) {
   const alike = fold.assets.filter((asset) => scope.marks.get(asset)?.rank === worst?.rank).length;
   const types = unique(fold.assets.map((asset) => graph.typeOf(asset)));
   const mark = worst && { ...worst, words: `${worst.words.split(",")[0]}: ${alike.toLocaleString("en")}` };
+  const name = counted(
+    fold.assets.length,
+    `more ${types.length === 1 && !types[0].endsWith("y") ? types[0] : "asset"}`,
+  );
   return sized({
     key: `fold:${fold.key}`,
-    name: counted(fold.assets.length, `more ${types.length === 1 && !types[0].endsWith("y") ? types[0] : "asset"}`),
+    name,
+    nameLines: [name],
     note: "Show more",
     href: addressOf({ ...view, more: [...view.more, fold.key] }),
     classes: `fold ${mark?.style ?? ""}`,
@@ -183,7 +199,11 @@ function foldCard({ graph, scope, view }, fold) {
 function sized(card) {
   const widest = card.rows.reduce(
     (most, row) => Math.max(most, widthOf(row.name, "row") + widthOf(row.note, "note") + PADDING),
-    Math.max(widthOf(card.name, "name"), widthOf(card.note, "note"), widthOf(card.mark?.words ?? "", "mark") + 16),
+    Math.max(
+      ...card.nameLines.map((line) => widthOf(line, "name")),
+      widthOf(card.note, "note"),
+      widthOf(card.mark?.words ?? "", "mark") + 16,
+    ),
   );
   const lines = card.rows.length + (card.footer ? 1 : 0);
   const width = Math.min(Math.max(widest + 2 * PADDING + 4, WIDTHS.least), WIDTHS.most);

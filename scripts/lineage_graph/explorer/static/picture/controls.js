@@ -32,10 +32,17 @@ export function stepControls({ reach, view }) {
   });
 }
 
+/** @param {View} view @param {number} leftOut */
+export function linesControl(view, leftOut) {
+  const href = addressOf({ ...view, lines: view.lines ? undefined : "all" });
+  const words = view.lines ? "Only the shortest routes" : `Show ${counted(leftOut, "more line")}`;
+  return html("a", { class: "button", href, "data-key": "lines" }, words);
+}
+
 export function legend() {
   const entries = [
-    ["value", "Gives its value"],
-    ["rows", "Decides the rows"],
+    ["value", "Value"],
+    ["rows", "Filter or join"],
     ["reads", "Reads"],
     ["reads guess", "A guess"],
   ];

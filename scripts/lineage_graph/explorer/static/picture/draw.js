@@ -1,7 +1,7 @@
 // Cards and wires as SVG. Whatever can be clicked is a link, and so can be reached by keyboard.
 
 import { svg } from "explorer/dom.js";
-import { PADDING, ROW } from "explorer/picture/cards.js";
+import { NAME_LINE, PADDING, ROW } from "explorer/picture/cards.js";
 import { DIRECTIONS } from "explorer/picture/fans.js";
 import { fitted, widthOf } from "explorer/picture/text.js";
 import { spaced } from "explorer/words.js";
@@ -57,23 +57,26 @@ function wirePath({ from, to, kind, isGuess, points }) {
 function cardGroup(card, focus) {
   const { width, height, headHeight, mark, footer, rows } = card;
   const room = width - LEFT - PADDING;
+  const top = (card.nameLines.length - 1) * NAME_LINE;
   const words = mark && fitted(mark.words, "mark", room - 14);
   const label = [card.name, mark?.words, card.note].filter(Boolean).join(", ");
   return svg(
     "g",
     { class: `card ${card.classes}`, transform: `translate(${card.x} ${card.y})`, "data-card": card.key },
     svg("rect", { class: "box", width, height, rx: 8 }),
-    svg("rect", { class: "stripe", x: 5, y: 10, width: 3, height: 26, rx: 1.5 }),
+    svg("rect", { class: "stripe", x: 5, y: 10, width: 3, height: 26 + top, rx: 1.5 }),
     svg(
       "a",
       { href: card.href, "aria-label": label, "data-key": card.key, "data-port": card.key },
       svg("title", {}, card.name),
       svg("rect", { class: "hit", width, height: headHeight, rx: 8 }),
-      svg("text", { class: "name", x: LEFT, y: 20 }, fitted(card.name, "name", room)),
-      svg("text", { class: "note", x: LEFT, y: 36 }, fitted(card.note, "note", room)),
+      card.nameLines.map((line, place) =>
+        svg("text", { class: "name", x: LEFT, y: 20 + place * NAME_LINE }, fitted(line, "name", room)),
+      ),
+      svg("text", { class: "note", x: LEFT, y: 36 + top }, fitted(card.note, "note", room)),
       words && [
-        svg("rect", { class: "pill", x: LEFT, y: 43, width: widthOf(words, "mark") + 14, height: 18, rx: 9 }),
-        svg("text", { class: "mark", x: LEFT + 7, y: 56 }, words),
+        svg("rect", { class: "pill", x: LEFT, y: 43 + top, width: widthOf(words, "mark") + 14, height: 18, rx: 9 }),
+        svg("text", { class: "mark", x: LEFT + 7, y: 56 + top }, words),
       ],
     ),
     height > headHeight && svg("path", { class: "rule", d: `M1 ${headHeight}H${width - 1}` }),

@@ -25,12 +25,19 @@ export class Fans {
     this.foldLines = [];
     /** How many steps are shown, and whether there are more. */
     this.reach = { up: { steps: 0, hasMore: false }, down: { steps: 0, hasMore: false } };
+    /** The pairs of assets that a step joins. @type {Set<number>} */
+    this.steps = new Set();
     this.picked = view.pick === undefined ? undefined : graph.find(view.pick);
 
     const fans = this.rings();
     const route = this.routeToPicked(fans.values());
     for (const [key, fan] of fans) this.place(key, fan, route);
     for (const key of view.grow) this.grow(key);
+  }
+
+  /** The two assets of a line, as one number. @param {Line} line */
+  pairOf({ from, to }) {
+    return this.graph.assetOf(from) * this.graph.assetCount + this.graph.assetOf(to);
   }
 
   /** The neighbours that are neither shown nor folded. @param {Direction} direction @param {number} asset */
@@ -115,6 +122,7 @@ export class Fans {
     ranked.forEach((asset, place) => {
       if (place < room || ranked.length <= room + 2 || route.has(asset)) {
         shown.add(asset);
+        for (const line of fan.get(asset) ?? []) this.steps.add(this.pairOf(line));
         if (!joined.has(asset)) this.foldLines.push(...(fan.get(asset) ?? []).slice(0, 1));
       } else {
         fold.assets.push(asset);

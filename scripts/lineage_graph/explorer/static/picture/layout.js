@@ -10,7 +10,7 @@ import { layersOf } from "explorer/picture/layers.js";
  * @typedef {{slot: Slot, here: number, there: number}} Tie
  */
 
-const GAPS = { cards: 16, lanes: 5, mixed: 12, layers: 64, handles: 96 };
+const GAPS = { cards: 16, lanes: 5, mixed: 12, layers: 56, handles: 96 };
 const ROUNDS = 6;
 
 /** @param {Card[]} cards @param {Wire[]} wires */
@@ -34,9 +34,12 @@ export function layOut(cards, wires) {
     const [left, right] = sortedBy([wire.from, wire.to], ({ card }) => [layerOf(card)]);
     const [first, last] = [layerOf(left.card), layerOf(right.card)];
     const stops = [{ slot: slotAt(left.card, first), offset: left.y }];
-    // Wires from one port share their lanes.
+    // Wires from one port share their lanes, if they look alike.
     for (let layer = first + 1; layer < last; layer++) {
-      stops.push({ slot: slotAt(`${layer} ${wire.isGuess} ${left.key}`, layer), offset: 0 });
+      stops.push({
+        slot: slotAt(`${layer} ${wire.isGuess} ${wire.kind.edge_type === "rows"} ${left.key}`, layer),
+        offset: 0,
+      });
     }
     stops.push({ slot: slotAt(right.card, last), offset: right.y });
     stops.slice(1).forEach((stop, place) => tie(stops[place], stop));

@@ -5,11 +5,12 @@ import { button, html, replace, svg } from "explorer/dom.js";
 import { grouped } from "explorer/lists.js";
 import { Camera } from "explorer/picture/camera.js";
 import { cardsAndWires } from "explorer/picture/cards.js";
-import { legend, stepControls } from "explorer/picture/controls.js";
+import { legend, linesControl, stepControls } from "explorer/picture/controls.js";
 import { drawn } from "explorer/picture/draw.js";
 import { download } from "explorer/picture/export.js";
 import { Fans } from "explorer/picture/fans.js";
 import { layOut } from "explorer/picture/layout.js";
+import { Overview } from "explorer/picture/overview.js";
 
 /** @import {Graph} from "explorer/graph.js" */
 /** @import {Card, TagsOf} from "explorer/picture/cards.js" */
@@ -28,6 +29,7 @@ export class Picture {
       this.world,
     );
     this.camera = new Camera(this.frame, this.world);
+    this.overview = new Overview(this.camera);
     this.steps = html("div", { class: "toolbar" });
     /** @type {{frame?: string, cards: Card[], caption: string[], pick?: string}} */
     this.last = { cards: [], caption: [] };
@@ -36,6 +38,7 @@ export class Picture {
     const tools = html(
       "div",
       { class: "tools" },
+      this.overview.element,
       button("−", () => this.camera.zoom(-1), { "aria-label": "Zoom out" }),
       button("+", () => this.camera.zoom(1), { "aria-label": "Zoom in" }),
       button("Fit", () => this.camera.fit()),
@@ -48,6 +51,7 @@ export class Picture {
       this.frame,
       html("div", { class: "toolbar" }, legend(), tools),
     );
+    new ResizeObserver(() => this.camera.pan(0, 0)).observe(this.frame);
     this.frame.addEventListener("click", (event) => (this.anchor = keyAt(event, "data-card")));
     this.frame.addEventListener("pointerover", (event) => this.light(keyAt(event, "data-port")));
     this.frame.addEventListener("pointerleave", () => this.light(this.last.pick));
@@ -62,10 +66,11 @@ export class Picture {
   /** @param {Scope} scope @param {View} view @param {string[]} caption */
   show(scope, view, caption) {
     const fans = new Fans(this.graph, scope, view);
-    const { cards, wires } = cardsAndWires(fans, this.tagsOf);
+    const { cards, wires, leftOut } = cardsAndWires(fans, this.tagsOf);
     this.camera.size = layOut(cards, wires);
     replace(this.world, drawn(cards, wires, scope.focus));
-    replace(this.steps, stepControls(fans));
+    replace(this.steps, stepControls(fans), leftOut > 0 && linesControl(view, leftOut));
+    this.overview.draw(cards);
 
     const [before, now] = [this.last.cards, cards].map(
       (each) => each.find(({ key }) => key === this.anchor) ?? each[0],

@@ -1,5 +1,7 @@
 // Text is measured before it is drawn, so that each label fits its place.
 
+import { sortedBy } from "explorer/lists.js";
+
 const FAMILY = getComputedStyle(document.body).fontFamily;
 const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
@@ -12,6 +14,17 @@ const FONTS = { name: "600 13px", note: "400 11px", mark: "600 11px", row: "400 
 export function widthOf(text, font) {
   pen.font = `${FONTS[font]} ${FAMILY}`;
   return Math.ceil(pen.measureText(text).width * 1.02);
+}
+
+/** A long name on two lines, broken between words, and if it can be after a prefix. @param {string} name @param {number} width */
+export function wrapped(name, width) {
+  if (widthOf(name, "name") <= width) return [name];
+  const halves = Array.from(name.matchAll(/[_.\s/]+(?=.)/g), (gap) => {
+    const lines = [name.slice(0, gap.index + gap[0].length), name.slice(gap.index + gap[0].length)];
+    const widest = Math.max(...lines.map((line) => widthOf(line, "name")));
+    return { lines, cost: gap[0] === "__" && widest <= width * 1.1 ? 0 : widest };
+  });
+  return sortedBy(halves, ({ cost }) => [cost])[0]?.lines ?? [name];
 }
 
 /** Long names often differ only at their ends, so the middle goes. @param {string} text @param {Font} font @param {number} width */

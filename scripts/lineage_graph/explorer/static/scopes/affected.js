@@ -11,8 +11,10 @@ export function affectedBy(graph, column, answer, words) {
   const root = graph.assetOf(column);
   const marks = marksOf(graph, answer, [root], words);
   const isAffected = (/** @type {number} */ node) => marks.has(graph.assetOf(node)) && !graph.isTest(node);
+  // A reader whose columns are unknown is blocked all the same, and that is no guess.
+  const isSure = new Set(answer.impacts.flatMap(({ node, verdict }) => (verdict.startsWith("may_") ? [] : node)));
   const lines = [
-    ...trailLines(graph, column, "down"),
+    ...trailLines(graph, column, "down").filter(({ to, kind }) => !(kind.is_opaque && isSure.has(to))),
     ...[...marks.keys()].flatMap((asset) => graph.linesOn("down", asset)),
   ].filter(({ from, to }) => isAffected(from) && isAffected(to));
   return scopeOfLines(graph, [column], { down: lines }, { focus: column, marks, isPicking: true });

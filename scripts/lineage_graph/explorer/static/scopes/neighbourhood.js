@@ -27,8 +27,16 @@ export function neighbourhood(graph, root) {
       const columns = new Set([...rows.values()].flat());
       const isShown = (/** @type {Line} */ { to, kind }) =>
         kind.edge_type === "value" ? columns.has(to) : kind.edge_type === "result";
+      // A column of the root never looks unconnected because its neighbours are folded.
+      const toFolded = (/** @type {Direction} */ direction, /** @type {number} */ column) => {
+        const ends = graph
+          .linesOn(direction, column)
+          .filter((line) => line.kind.edge_type === "value" && rows.has(graph.assetOf(farEnd(direction, line))));
+        return ends.some((line) => columns.has(farEnd(direction, line))) ? [] : ends.slice(0, 1);
+      };
       return [
         ...[...columns].flatMap((column) => graph.linesOn("down", column).filter(isShown)),
+        ...(rows.get(root) ?? []).flatMap((column) => [...toFolded("up", column), ...toFolded("down", column)]),
         ...[...rows.keys()].flatMap((asset) => linesOn("down", asset)),
       ];
     },

@@ -5,16 +5,16 @@ import { add, grouped, unique } from "explorer/lists.js";
 /** @import {Graph} from "explorer/graph.js" */
 
 const MOST_ROWS = 5;
+const CROWD = 24;
 
 /**
  * @param {Graph} graph
  * @param {number[]} starts assets or columns
  * @param {Partial<Record<Direction, Line[]>>} lines
  * @param {Partial<Scope>} settings
- * @param {number[]} [columns] to show although no line touches them
  * @returns {Scope}
  */
-export function scopeOfLines(graph, starts, { up = [], down = [] }, settings, columns = []) {
+export function scopeOfLines(graph, starts, { up = [], down = [] }, settings) {
   const isDrawn = (/** @type {Line} */ { from, to }) => graph.assetOf(from) !== graph.assetOf(to);
   const byAsset = {
     up: grouped(up.filter(isDrawn), ({ to }) => graph.assetOf(to)),
@@ -22,21 +22,25 @@ export function scopeOfLines(graph, starts, { up = [], down = [] }, settings, co
   };
   /** @type {Map<number, number[]>} */
   const rows = new Map();
-  for (const node of unique([...starts, ...[...up, ...down].flatMap(({ from, to }) => [from, to]), ...columns])) {
+  for (const node of unique([...starts, ...[...up, ...down].flatMap(({ from, to }) => [from, to])])) {
     if (graph.isColumn(node)) add(rows, graph.assetOf(node), node);
   }
   /** @type {Scope["linesOn"]} */
   const linesOn = (direction, asset) => byAsset[direction].get(asset) ?? [];
+  const roots = unique(starts.map((node) => graph.assetOf(node)));
   return {
-    roots: unique(starts.map((node) => graph.assetOf(node))),
+    roots,
     steps: { up: Infinity, down: Infinity },
     marks: new Map(),
     isPicking: false,
     linesOn,
     rowsOf(assets) {
-      const most = assets.length > 30 ? 2 : MOST_ROWS;
+      // In a crowd of cards, verdicts matter more than columns.
+      const inCrowd = settings.marks ? 0 : 2;
+      const most = (/** @type {number} */ asset) =>
+        assets.length > CROWD && !roots.includes(asset) ? inCrowd : MOST_ROWS;
       return new Map(
-        assets.map((asset) => [asset, (rows.get(asset) ?? []).slice(0, most).sort((one, other) => one - other)]),
+        assets.map((asset) => [asset, (rows.get(asset) ?? []).slice(0, most(asset)).sort((one, other) => one - other)]),
       );
     },
     linesAmong: (shown) => [...shown.keys()].flatMap((asset) => [...linesOn("up", asset), ...linesOn("down", asset)]),
