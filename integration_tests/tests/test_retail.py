@@ -9,7 +9,9 @@ from types import SimpleNamespace
 import pytest
 
 from harness.host import Host, verdicts
+from harness.site import verdicts_in
 from harness.warehouse import BUILD_TIMES, PUBLIC
+from lineage_graph import Graph
 from lineage_graph.demo.outside_dbt import load_other_feeds
 from lineage_graph.package import PACKAGE_DIR
 from lineage_graph.sql.workers import Workers
@@ -106,6 +108,13 @@ def test_net_revenue_reaches_the_dashboard_the_crm_and_lifetime_value(retail):
         "marketing",
         "stores",
     ]
+
+
+def test_the_explorers_site_holds_every_verdict(retail):
+    columns = ("root_node_id", "node_id", "on_drop", "is_blocked", "on_change")
+    stored = {tuple(row[name] for name in columns) for row in retail.loaded["lineage_column_impact"]}
+    with Graph(retail.host.warehouse.destination) as graph:
+        assert verdicts_in(graph.explorer()) == stored != set()
 
 
 def test_both_routes_give_the_same_declared_edges(retail, new_warehouse):
