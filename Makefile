@@ -8,14 +8,19 @@ BI_PORT ?= 8088
 unexport PYTHONDONTWRITEBYTECODE
 export DO_NOT_TRACK := 1
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
+export npm_config_update_notifier := false
 
-.PHONY: install demo bi-demo lint bench lock clean
-.PHONY: test test-postgres test-snowflake test-snowflake-account test-dbt-versions test-install test-bi
+.PHONY: install demo explore bi-demo lint lint-js bench lock clean
+.PHONY: test test-postgres test-snowflake test-snowflake-account test-dbt-versions test-install test-explorer test-bi
 
 install: .venv/.installed
 
 demo: install
 	@$(BIN)/lineage demo
+
+explore: install
+	@test -f lineage_demo/retail.duckdb || $(BIN)/lineage demo > /dev/null
+	@$(BIN)/lineage explore --project-dir lineage_demo
 
 bi-demo: install .venv-superset/.installed
 	$(BIN)/lineage demo --dir target/bi-demo > /dev/null
@@ -37,10 +42,13 @@ test-snowflake-account: install
 test-dbt-versions: install .venv-dbt-1.10/.installed .venv-dbt-1.12/.installed
 	$(PYTEST) integration_tests/tests/test_dbt_versions.py --dbt .venv-dbt-1.10/bin/dbt --dbt .venv-dbt-1.12/bin/dbt
 
+# This and the next two need Chromium, on PATH or in CHROMIUM.
 test-install: install
 	$(PYTEST) integration_tests/tests/test_install.py -m install
 
-# Needs Chromium: see docs/superset-dashboard.md and docs/bi/superset.md.
+test-explorer: install
+	$(PYTEST) integration_tests/explorer
+
 test-bi: install .venv-superset/.installed
 	$(BIN)/lineage demo --dir target/bi-test > /dev/null
 	LINEAGE_BI_GRAPH=target/bi-test/retail.duckdb .venv-superset/bin/pytest bi
@@ -52,11 +60,19 @@ lint: install
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/sqlfluff lint models
 
+# Needs Node 20 or later.
+lint-js: node_modules/.package-lock.json
+	npm run --silent lint
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+
 # See docs/figures.md. With ARTIFACTS, a dbt target folder, it times only the commands on that.
 bench: export PYTHONPATH := scripts/tests:integration_tests/tests
 bench: install
 	$(BIN)/python benchmarks/parse_speed.py $(ARTIFACTS)
 	$(BIN)/python benchmarks/answers.py $(ARTIFACTS)
+	$(BIN)/python benchmarks/explorer.py $(ARTIFACTS)
 	$(if $(ARTIFACTS),$(BIN)/python benchmarks/release.py project --artifacts $(ARTIFACTS),for name in release scale run_operation history events bi; do $(BIN)/python benchmarks/$$name.py || exit; done)
 
 .venv/.installed: requirements/dev.txt pyproject.toml
@@ -79,4 +95,4 @@ lock:
 	done
 
 clean:
-	rm -rf .venv .venv-* lineage_demo target logs
+	rm -rf .venv .venv-* node_modules lineage_demo target logs
