@@ -16,7 +16,7 @@ from lineage_graph.store.macros import package_macros
 from support.sketch import Sketch
 
 SECTIONS = "nodes sources exposures metrics semantic_models saved_queries unit_tests functions".split()  # noqa: SIM905
-HARMLESS = re.search(r"(?s)### What is harmless(.*?)\n##", (PACKAGE_DIR / "docs/gate.md").read_text())[1]
+HARMLESS = (PACKAGE_DIR / "docs/gate-reference.md").read_text().split("\n## What is harmless")[1].split("\n#")[0]
 LISTED = set(re.findall(r"`(\w+)`", HARMLESS))
 
 
