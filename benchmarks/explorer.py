@@ -41,7 +41,7 @@ _FACTS = {
     "verdicts": "select count(*) from lineage_column_impact",
     "hub": "select node_id from lineage_hubs order by direct_dependents desc, node_id limit 1",
     "widest": "select root_node_id from lineage_column_impact group by 1 order by count(*) desc, 1 limit 1",
-    "deepest": "select node_id from lineage_column_lineage group by 1 order by max(hops) desc, count(*) desc, 1 limit 1",
+    "deepest": "select node_id from lineage_column_lineage group by 1 order by -max(hops), -count(*), 1 limit 1",
 }
 
 

@@ -1,5 +1,5 @@
 {#
-    The fields and configs of a dbt resource whose difference is no change. Every other one is. docs/gate.md lists them.
+    The fields and configs of a dbt resource whose difference is no change. Every other one is. docs/gate-reference.md lists them.
     describes: it is for people, or for a tool that builds nothing.
     derived: dbt works it out from what is compared already, or it differs in every run.
 #}
