@@ -90,6 +90,7 @@ def test_an_empty_answer_names_what_is_unseen(visit, demo):
     explorer.settle().follow("Drop it")
     assert "affects nothing that the graph can see. That does not prove it safe" in explorer.text()
     assert "Finance planning tool: it is not mapped, and may read rpt_payment_methods." in explorer.text("Blind spots")
+    assert explorer.wires(".guess") == {("retail.main_reports.rpt_payment_methods", "unseen:Finance planning tool")}
 
 
 def test_a_site_that_has_grown_old_says_so(visit, demo):

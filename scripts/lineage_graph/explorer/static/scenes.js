@@ -23,7 +23,7 @@ export async function sceneOfSite(site, view) {
   if (view.node !== undefined) return nodeScene(site, view, known(site.graph.find(view.node), "node", view.node));
   if (view.tag !== undefined) {
     const carriers = known(site.tags.get(view.tag), "tag", view.tag);
-    const scope = tagged(site.graph, view.tag, carriers);
+    const scope = { ...tagged(site.graph, view.tag, carriers), unseenReadersOf: site.unseenReadersOf };
     const head = [html("h1", {}, view.tag), facts("tag", `on ${counted(scope.marks.size, "asset")}`)];
     return {
       title: view.tag,
@@ -80,7 +80,8 @@ async function nodeScene(site, view, node) {
   }
   const answer = await whatIf(site, node, change);
   const panel = [answerPanel(graph, answer, view, true), await commandSection(site, node, change)];
-  const scope = affectedBy(graph, node, answer, change === "drop" ? "Dropped here" : "Changed here");
+  const words = change === "drop" ? "Dropped here" : "Changed here";
+  const scope = { ...affectedBy(graph, node, answer, words), unseenReadersOf: site.unseenReadersOf };
   return {
     title: answer.headlines[0],
     caption: captionOf(answer),

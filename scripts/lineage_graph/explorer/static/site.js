@@ -5,6 +5,8 @@ import { Graph } from "explorer/graph.js";
 import { add, grouped } from "explorer/lists.js";
 import { counted, readableTime } from "explorer/words.js";
 
+const UNSEEN_READERS = ["unmapped_system", "unknown_reader"];
+
 export class Site {
   /** @param {SiteStart} start */
   static async open(start) {
@@ -48,6 +50,10 @@ export class Site {
       throw error;
     }
   }
+
+  /** @param {number} asset */
+  unseenReadersOf = (asset) =>
+    (this.data.asset_blind_spots[asset] ?? []).flatMap(({ gap, name }) => (UNSEEN_READERS.includes(gap) && name) || []);
 
   /** Those of every answer, as of now. */
   blindSpots() {

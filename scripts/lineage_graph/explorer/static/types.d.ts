@@ -183,6 +183,8 @@ interface Scope {
   linesAmong(rows: Map<number, number[]>): Line[];
   /** Whether a click marks an asset, and stays in this view. */
   isPicking: boolean;
+  /** The names of what may read an asset, and is not in the graph. */
+  unseenReadersOf?(asset: number): string[];
 }
 
 /** All that one address shows. Without a scope there is no picture. */

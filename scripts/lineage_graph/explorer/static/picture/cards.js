@@ -1,7 +1,7 @@
-// What each card says and how large it is, and the wires between cards.
+// What each card says, and how large it is.
 
 import { addressOf } from "explorer/address.js";
-import { grouped, unique } from "explorer/lists.js";
+import { unique } from "explorer/lists.js";
 import { DIRECTIONS } from "explorer/picture/fans.js";
 import { widthOf, wrapped } from "explorer/picture/text.js";
 import { counted, spaced } from "explorer/words.js";
@@ -26,8 +26,6 @@ import { counted, spaced } from "explorer/words.js";
  * @property {number} headHeight
  * @property {number} x
  * @property {number} y
- * @typedef {{card: Card, y: number, key: string}} Port
- * @typedef {{from: Port, to: Port, kind: EdgeKind, isGuess: boolean, points: [number, number][]}} Wire
  * @typedef {(node: number) => string[]} TagsOf
  */
 
@@ -37,10 +35,9 @@ const HEAD = 46;
 const MARK = 22;
 export const NAME_LINE = 16;
 const WIDTHS = { least: 150, name: 200, most: 280 };
-const FEW_CARDS = 30;
 
 /** @param {Fans} fans @param {TagsOf} tagsOf */
-export function cardsAndWires(fans, tagsOf) {
+export function cardsOf(fans, tagsOf) {
   const { graph, scope, view } = fans;
   const usual = scope.rowsOf([...fans.shown]);
   const rows = new Map(
@@ -51,45 +48,7 @@ export function cardsAndWires(fans, tagsOf) {
   for (const [asset, columns] of rows) cards.set(asset, assetCard(fans, asset, columns, tagsOf));
   for (const fold of new Set(fans.foldOf.values())) cards.set(fold, foldCard(fans, fold));
 
-  const isShown = (/** @type {Line} */ { from, to }) => rows.has(graph.assetOf(from)) && rows.has(graph.assetOf(to));
-  const portOf = (/** @type {number} */ node) => {
-    const asset = graph.assetOf(node);
-    const card = /** @type {Card} */ (cards.get(fans.foldOf.get(asset) ?? asset));
-    const row = card.rows.find((each) => each.node === node);
-    if (row) return { card, y: row.y + ROW / 2, key: row.id };
-    if (graph.isColumn(node) && card.footer) return { card, y: card.height - 4 - ROW / 2, key: `footer ${card.key}` };
-    return { card, y: Math.min(card.headHeight / 2, HEAD - 14), key: card.key };
-  };
-  // A picture that had to be folded would be a tangle with all its lines.
-  const all = scope.linesAmong(rows).filter(isShown);
-  const roots = new Set(scope.roots);
-  const isStep = (/** @type {Line} */ line) =>
-    fans.steps.has(fans.pairOf(line)) || (roots.has(graph.assetOf(line.from)) && roots.has(graph.assetOf(line.to)));
-  const [whole, shortest] = [all, all.filter(isStep)].map((lines) => wiresOf([...lines, ...fans.foldLines], portOf));
-  const leftOut = fans.foldOf.size || cards.size > FEW_CARDS ? whole.length - shortest.length : 0;
-  return { cards: [...cards.values()], wires: leftOut && !view.lines ? shortest : whole, leftOut };
-}
-
-/**
- * One wire for each pair of ports, where a fact beats a guess. Cards that a row's wire joins need no other.
- * @param {Line[]} lines @param {(node: number) => Port} portOf @returns {Wire[]}
- */
-function wiresOf(lines, portOf) {
-  const wires = lines
-    .map(({ from, to, kind }) => ({
-      from: portOf(from),
-      to: portOf(to),
-      kind,
-      isGuess: kind.evidence === "inferred",
-      points: [],
-    }))
-    .filter(({ from, to }) => from.card !== to.card);
-  const isOfRow = (/** @type {Wire} */ { from, to }) => from.key !== from.card.key || to.key !== to.card.key;
-  return [...grouped(wires, ({ from, to }) => `${from.card.key}\n${to.card.key}`).values()].flatMap((between) => {
-    const kept = between.some(isOfRow) ? between.filter(isOfRow) : between;
-    const alike = grouped(kept, ({ from, to }) => `${from.key}\n${to.key}`).values();
-    return Array.from(alike, (each) => each.find(({ isGuess }) => !isGuess) ?? each[0]);
-  });
+  return cards;
 }
 
 /** @param {Fans} fans @param {number} asset @param {number[]} columns @param {TagsOf} tagsOf */
@@ -181,18 +140,15 @@ function foldCard({ graph, scope, view }, fold) {
     fold.assets.length,
     `more ${types.length === 1 && !types[0].endsWith("y") ? types[0] : "asset"}`,
   );
-  return sized({
-    key: `fold:${fold.key}`,
-    name,
-    nameLines: [name],
-    note: "Show more",
-    href: addressOf({ ...view, more: [...view.more, fold.key] }),
-    classes: `fold ${mark?.style ?? ""}`,
-    mark,
-    rows: [],
-    handles: {},
-    headHeight: HEAD + (mark ? MARK : 0),
-  });
+  const href = addressOf({ ...view, more: [...view.more, fold.key] });
+  return looseCard({ key: `fold:${fold.key}`, name, note: "Show more", href, mark }, "fold");
+}
+
+/** One that is no asset's. @param {Pick<Card, "key" | "name" | "note" | "href" | "mark">} card @param {string} style */
+export function looseCard(card, style) {
+  const headHeight = HEAD + (card.mark ? MARK : 0);
+  const classes = `${style} ${card.mark?.style ?? ""}`;
+  return sized({ ...card, nameLines: [card.name], classes, rows: [], handles: {}, headHeight });
 }
 
 /** @param {Omit<Card, "width" | "height" | "x" | "y">} card @returns {Card} */

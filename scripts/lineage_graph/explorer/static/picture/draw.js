@@ -6,7 +6,8 @@ import { DIRECTIONS } from "explorer/picture/fans.js";
 import { fitted, widthOf } from "explorer/picture/text.js";
 import { spaced } from "explorer/words.js";
 
-/** @import {Action, Card, Row, Wire} from "explorer/picture/cards.js" */
+/** @import {Action, Card, Row} from "explorer/picture/cards.js" */
+/** @import {Wire} from "explorer/picture/wires.js" */
 
 const LEFT = PADDING + 2;
 /** @type {Record<string, string | undefined>} */

@@ -2,7 +2,8 @@
 
 import { grouped, unique } from "explorer/lists.js";
 
-/** @import {Card, Wire} from "explorer/picture/cards.js" */
+/** @import {Card} from "explorer/picture/cards.js" */
+/** @import {Wire} from "explorer/picture/wires.js" */
 
 /** @param {Card[]} cards @param {Wire[]} wires @returns {(card: Card) => number} */
 export function layersOf(cards, wires) {

@@ -3,7 +3,8 @@
 import { add, sortedBy } from "explorer/lists.js";
 import { layersOf } from "explorer/picture/layers.js";
 
-/** @import {Card, Wire} from "explorer/picture/cards.js" */
+/** @import {Card} from "explorer/picture/cards.js" */
+/** @import {Wire} from "explorer/picture/wires.js" */
 /**
  * A card or a lane. Each tie is to a slot of the next or the last layer, from an offset here to one there.
  * @typedef {{card?: Card, height: number, y: number, left: Tie[], right: Tie[]}} Slot

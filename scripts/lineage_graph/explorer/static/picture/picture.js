@@ -4,13 +4,15 @@ import { frameOf } from "explorer/address.js";
 import { button, html, replace, svg } from "explorer/dom.js";
 import { grouped } from "explorer/lists.js";
 import { Camera } from "explorer/picture/camera.js";
-import { cardsAndWires } from "explorer/picture/cards.js";
+import { cardsOf } from "explorer/picture/cards.js";
 import { legend, linesControl, stepControls } from "explorer/picture/controls.js";
 import { drawn } from "explorer/picture/draw.js";
 import { download } from "explorer/picture/export.js";
 import { Fans } from "explorer/picture/fans.js";
 import { layOut } from "explorer/picture/layout.js";
 import { Overview } from "explorer/picture/overview.js";
+import { unseenReaders } from "explorer/picture/unseen.js";
+import { wiresBetween } from "explorer/picture/wires.js";
 
 /** @import {Graph} from "explorer/graph.js" */
 /** @import {Card, TagsOf} from "explorer/picture/cards.js" */
@@ -66,7 +68,11 @@ export class Picture {
   /** @param {Scope} scope @param {View} view @param {string[]} caption */
   show(scope, view, caption) {
     const fans = new Fans(this.graph, scope, view);
-    const { cards, wires, leftOut } = cardsAndWires(fans, this.tagsOf);
+    const known = cardsOf(fans, this.tagsOf);
+    const { wires, leftOut } = wiresBetween(fans, known);
+    const unseen = unseenReaders(fans, [...known.values()]);
+    const cards = [...known.values(), ...unseen.cards];
+    wires.push(...unseen.wires);
     this.camera.size = layOut(cards, wires);
     replace(this.world, drawn(cards, wires, scope.focus));
     replace(this.steps, stepControls(fans), leftOut > 0 && linesControl(view, leftOut));

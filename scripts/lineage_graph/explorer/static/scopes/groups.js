@@ -7,6 +7,7 @@ import { scopeOfLines } from "explorer/scopes/of_lines.js";
 /** @param {Graph} graph @param {string} tag @param {SiteData["tags"][string]} carriers */
 export function tagged(graph, tag, carriers) {
   const origins = carriers.flatMap(([node, previous]) => (previous === null ? node : []));
+  const hasTaggedColumn = new Set(carriers.flatMap(([node]) => (graph.isColumn(node) ? graph.assetOf(node) : [])));
   /** @type {Map<number, Mark>} */
   const marks = new Map();
   /** @type {Line[]} */
@@ -21,7 +22,8 @@ export function tagged(graph, tag, carriers) {
     const asset = graph.assetOf(node);
     if (mark.rank < (marks.get(asset)?.rank ?? 3)) marks.set(asset, mark);
     const kind = { edge_type: "value", detail: null, evidence: isGuess ? "inferred" : null, is_opaque: false };
-    if (previous !== null && !graph.isTest(node)) lines.push({ from: previous, to: node, kind });
+    if (previous !== null && !graph.isTest(node) && !hasTaggedColumn.has(node))
+      lines.push({ from: previous, to: node, kind });
   }
   return scopeOfLines(graph, origins, { down: lines }, { marks, isPicking: true });
 }
