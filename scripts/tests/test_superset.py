@@ -21,7 +21,9 @@ ORDERS = dataset(
     calculated={"gross": "total + tax"},
     metrics={"revenue": "sum(total)", "twice": "2 * {{ metric('revenue') }}", "endless": "{{ metric('endless') }}"},
     main_dttm_col="placed_at",
+    currency_code_column="region",
 )
+AUTO = {"symbol": "AUTO"}
 PIE = chart("Pie", "orders", "pie", groupby=["status"], metric="count")
 
 
@@ -65,6 +67,11 @@ def where(text):
         ("mixed_timeseries", {"x_axis": "id", "metrics": ["count"], "metrics_b": [total("tax")]}, "id tax", ""),
         ("pie", {"metric": "count", "matrixify_enable": True, "matrixify_rows": [total("tax")]}, "", "tax"),
         ("pie", {"metric": "count", "matrixify_enable": False, "matrixify_rows": [total("tax")]}, "", ""),
+        ("pivot_table_v2", {"metrics": ["count"], "groupbyRows": ["id"], "currency_format": AUTO}, "id region", ""),
+        ("pivot_table_v2", {"metrics": ["count"], "currency_format": AUTO}, "", "region"),
+        ("pie", {"metric": "count", "currency_format": AUTO}, "", "region"),
+        ("pie", {"metric": "count", "currency_format": {"symbol": "USD"}}, "", ""),
+        ("table", {"metrics": ["count"], "column_config": {"count": {"currencyFormat": AUTO}}}, "", "region"),
         ("line", {"metrics": ["count"], "groupby": ["region"]}, "placed_at region", ""),
         ("deck_hex", {"spatial": {"type": "geohash", "geohashCol": "region", "lonCol": "id"}}, "region", ""),
         ("cartodiagram", {"geom_column": "region", "selected_chart": json.dumps(PIE)}, "region status", ""),

@@ -6,7 +6,13 @@ from lineage_graph.feeds.bi.content import Chart, Read
 from lineage_graph.feeds.bi.tools.superset.assets import ODD_SHAPE, Asset, Json, list_of, mapping_of, number_of
 from lineage_graph.feeds.bi.tools.superset.chart_types import CHART_TYPES, LAYERS, ONCE_OVER_TIME
 from lineage_graph.feeds.bi.tools.superset.datasets import Datasets, SavedDataset
-from lineage_graph.feeds.bi.tools.superset.form_data import filters_of, matrix_of, queries_of, unknown_keys
+from lineage_graph.feeds.bi.tools.superset.form_data import (
+    currency_formats,
+    filters_of,
+    matrix_of,
+    queries_of,
+    unknown_keys,
+)
 from lineage_graph.feeds.bi.tools.superset.queries import filter_reads, reads_of
 
 
@@ -59,6 +65,7 @@ class SavedChart:
             self._gaps.append("Its settings name no column and no metric.")
         names = dataset.columns.keys() | dataset.metrics.keys()
         self._gaps += [f"The setting {key!r} is not known." for key in unknown_keys(form, names)]
+        self._read_currency(chart_type, form, dataset)
         self._guess(reads_of(matrix_of(form), dataset))
         if chart_type in ONCE_OVER_TIME and form.get("time_grain_sqla") and form.get("granularity_sqla"):
             self._guess(reads_of({"granularity": form["granularity_sqla"], "is_timeseries": True}, dataset))
@@ -66,6 +73,15 @@ class SavedChart:
         left = mapping_of(form.get("extra_form_data"))
         self._guess([*filter_reads(filters_of(left), dataset)])
         self._guess([*filter_reads({"filters": form.get("extra_filters")}, dataset)])
+
+    def _read_currency(self, chart_type: str, form: Json, dataset: SavedDataset) -> None:
+        """The server groups a pivot table by it. For other types it asks apart, and goes on if that fails."""
+        if dataset.currency_column and (formats := currency_formats(form)):
+            read = Read("group", dataset.column(dataset.currency_column), dataset.currency_column)
+            if chart_type == "pivot_table_v2" and "currency_format" in formats and self.queries[0]["columns"]:
+                self._reads.append(read)
+            else:
+                self._guess([read])
 
     def _read_saved_context(self, dataset: SavedDataset) -> None:
         """Alerts and reports run the context that was saved last, which may be older than the settings."""

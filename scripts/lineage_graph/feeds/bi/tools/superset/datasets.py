@@ -68,6 +68,7 @@ class SavedDataset:
         self.query = text_of(asset.body.get("sql"))
         self.database_key = str(asset.body.get("database_uuid")).lower()
         self.main_time_column = text_of(asset.body.get("main_dttm_col"))
+        self.currency_column = text_of(asset.body.get("currency_code_column"))
         self.row_filters: list[Read] = []
         self.columns = self._named("columns", "column_name")
         self.metrics = self._named("metrics", "metric_name")

@@ -49,6 +49,13 @@ def matrix_of(form: Json) -> Json:
     }
 
 
+def currency_formats(form: Json) -> list[str]:
+    """The settings that take their symbol from the dataset's currency column."""
+    of_columns = [mapping_of(each).get("currencyFormat") for each in mapping_of(form.get("column_config")).values()]
+    formats = [("currency_format", form.get("currency_format")), *(("column_config", each) for each in of_columns)]
+    return [key for key, each in formats if isinstance(each, dict) and each.get("symbol") == "AUTO"]
+
+
 def filters_of(form: Json) -> Json:
     """The part of a query that chooses rows."""
     adhoc = list_of(form.get("adhoc_filters"))
