@@ -46,7 +46,7 @@ def _gaps(outcome: Outcome) -> Iterator[str]:
     for item, resolved in outcome.nodes.values():
         if reasons := resolved.uses.blind_spots or resolved.uses.gaps:
             doubted.append(item)
-            by_reason[bare_text(min(reasons))[:300]].append(item.name)
+            by_reason[bare_text(min(reasons))[:300].rstrip(".")].append(item.name)
     if doubted:
         yield f"Not fully resolved: {_counts(doubted)}. lineage_coverage lists them."
     commonest = sorted(by_reason.items(), key=lambda pair: -len(pair[1]))

@@ -67,7 +67,7 @@ class _Download:
         except RefusedError as error:
             if error.status not in (200, 403, 404, 422, 500):  # it is the server that fails, and not this one asset
                 raise
-            body, gaps = dict(row), [f"Superset answered HTTP {error.status} for its details."]
+            body, gaps = dict(row), [f"Superset answered HTTP {error.status} for its details"]
         key = str(body.get("uuid") or f"{self.found.scope}/{kind}/{row['id']}").lower()
         owners = [self._person(self.users.get(each["id"], each)) for each in list_of(row.get("owners"))]
         self._advance()

@@ -27,7 +27,7 @@ class SavedChart:
         try:
             self._read_settings(mapping_of(asset.body.get("params")), chart_keys)
         except ODD_SHAPE:
-            self._gaps.append("Its settings have a shape that is not known.")
+            self._gaps.append("its settings have a shape that is not known")
         if self.dataset:
             self._read_saved_context(self.dataset)
         reads = list(dict.fromkeys(self._reads))
@@ -42,19 +42,19 @@ class SavedChart:
             self._sources.clear()  # it has a dataset, and never asks it for anything
         for number in layers:
             if (key := chart_keys.get(number_of(number) or -1)) is None:
-                self._gaps.append(f"It draws the chart with id {number}, which was not found.")
+                self._gaps.append(f"it draws the chart with id {number}, which was not found")
             elif key != self.asset.key:
                 self._sources.append(key)
         if chart_type in LAYERS:
             return
         if self.dataset is None:
-            self._gaps.append("Its dataset was not found.")
+            self._gaps.append("its dataset was not found")
         elif not form:
-            self._gaps.append("It has no settings.")
+            self._gaps.append("it has no settings")
         elif chart_type in CHART_TYPES or chart_type == "cartodiagram":
             self._read_queries(chart_type, form, self.dataset)
         else:
-            self._gaps.append(f"The chart type {chart_type!r} is not known.")
+            self._gaps.append(f"the chart type {chart_type!r} is not known")
             self._reads += filter_reads(filters_of(form), self.dataset)
 
     def _read_queries(self, chart_type: str, form: Json, dataset: SavedDataset) -> None:
@@ -62,9 +62,9 @@ class SavedChart:
         for query in self.queries:
             self._reads += reads_of(query, dataset)
         if not any(read.name for read in self._reads):
-            self._gaps.append("Its settings name no column and no metric.")
+            self._gaps.append("its settings name no column and no metric")
         names = dataset.columns.keys() | dataset.metrics.keys()
-        self._gaps += [f"The setting {key!r} is not known." for key in unknown_keys(form, names)]
+        self._gaps += [f"the setting {key!r} is not known" for key in unknown_keys(form, names)]
         self._read_currency(chart_type, form, dataset)
         self._guess(reads_of(matrix_of(form), dataset))
         if chart_type in ONCE_OVER_TIME and form.get("time_grain_sqla") and form.get("granularity_sqla"):

@@ -24,7 +24,7 @@ def dashboard_of(asset: Asset, datasets: Datasets, charts: Mapping[str, SavedCha
         controls = list_of(settings.get("native_filter_configuration"))
         controls += list_of(settings.get("chart_customization_config"))
     except ODD_SHAPE:
-        controls, gaps = [], [*gaps, "Its layout or its settings have a shape that is not known."]
+        controls, gaps = [], [*gaps, "its layout or its settings have a shape that is not known"]
     for control in controls:
         try:
             if "DIVIDER" not in str(control.get("type")):
@@ -32,7 +32,7 @@ def dashboard_of(asset: Asset, datasets: Datasets, charts: Mapping[str, SavedCha
                 reads += _reads(control, datasets, reached)
         except ODD_SHAPE:
             reads.append(
-                _unknown("A filter has a shape that is not known.", [charts[key] for key in boxes if key in charts])
+                _unknown("a filter has a shape that is not known", [charts[key] for key in boxes if key in charts])
             )
     return Dashboard(
         **asset.item(*gaps),
@@ -50,7 +50,7 @@ def _place_charts(asset: Asset, charts: Mapping[str, SavedChart], boxes: dict[st
             if key := by_id.get(meta.get("chartId")) or str(meta.get("uuid") or "").lower():
                 boxes[key] = box
             else:
-                gaps.append(f"Its chart with id {meta.get('chartId')} was not found.")
+                gaps.append(f"its chart with id {meta.get('chartId')} was not found")
 
 
 def _reaches(control: Json, box: Json) -> bool:
@@ -74,7 +74,7 @@ def _reads(control: Json, datasets: Datasets, reached: list[SavedChart]) -> Iter
             if source := datasets.find(target.get("datasetUuid"), target.get("datasetId")):
                 yield from _value_reads(control, column, source)
             else:
-                yield _unknown(f"The dataset of the filter {control.get('name')!r} was not found.", [])
+                yield _unknown(f"the dataset of the filter {control.get('name')!r} was not found", [])
             formulas = (filtered_by(column, dataset) for _, dataset in charts if column in dataset.columns)
             yield from (Read("filter", formula, is_guess=not is_set) for formula in formulas if formula)
     elif kind == "filter_time":
@@ -88,7 +88,7 @@ def _reads(control: Json, datasets: Datasets, reached: list[SavedChart]) -> Iter
         for _, dataset in charts:
             yield from (Read("filter", dataset.column(name), is_guess=True) for name in dataset.time_columns)
     elif kind not in _BY_NO_COLUMN:
-        yield _unknown(f"The filter type {kind!r} is not known.", reached)
+        yield _unknown(f"the filter type {kind!r} is not known", reached)
 
 
 def _value_reads(control: Json, column: str, dataset: SavedDataset) -> Iterator[Read]:

@@ -86,7 +86,7 @@ class SavedDataset:
     def metric(self, name: str) -> Formula:
         if name in self.metrics:
             return Formula((FieldValue(f"{self.key}.metric.{name}"),), is_aggregate=True)
-        return self.unknown(f"Its dataset has no metric named {name!r}.")
+        return self.unknown(f"its dataset has no metric named {name!r}")
 
     def sql(self, template: str, *, is_aggregate: bool = False) -> Formula:
         aliases = (("virtual_table" if self.query else self.asset.name, self.key),)
@@ -113,7 +113,7 @@ class SavedDataset:
                     owners=self.asset.facts.get("owners", ()),
                     formula=self.sql(expression, is_aggregate=kind == "metric")
                     if expression
-                    else self.unknown("The metric has no expression."),
+                    else self.unknown("the metric has no expression"),
                     datasets=[self.key],
                     is_node=(name, str(expression).upper()) != ("count", "COUNT(*)"),  # Superset adds it by itself
                 )
@@ -141,7 +141,7 @@ class SavedDataset:
         listed = list_of(self.asset.body.get(key))
         named = {name: each for each in listed if isinstance(each, dict) and (name := text_of(each.get(name_key)))}
         if len(named) < len(listed):
-            self.asset.gaps.append(f"Some of its {key} have no name of their own.")
+            self.asset.gaps.append(f"some of its {key} have no name of their own")
         return named
 
     def _metric_macro(self, macro: str, arguments: list[Any], named: Json) -> str | None:

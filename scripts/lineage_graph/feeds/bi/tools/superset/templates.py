@@ -43,12 +43,12 @@ def branches_of(template: str, names: Mapping[str, Any], macros: Macros) -> Bran
     except TemplateSyntaxError:
         if not _OPENING.search(outside_strings(template)):
             return Branches((template,))  # such as an array's literal, on a server that has Jinja switched off
-        return _without_tags(template, "Its Jinja does not parse.")
+        return _without_tags(template, "its Jinja does not parse")
     except (ValueError, RecursionError):
-        return _without_tags(template, "Its Jinja is too large to follow, or refers to itself.")
+        return _without_tags(template, "its Jinja is too large to follow, or refers to itself")
     cleaned = [without_marks(path.text) for path in paths]
     if not all(are_values for _, are_values in cleaned):
-        walk.gaps.append("Its Jinja writes SQL that is known only when it runs.")
+        walk.gaps.append("its Jinja writes SQL that is known only when it runs")
     return Branches(tuple(dict.fromkeys(text for text, _ in cleaned)), tuple(dict.fromkeys(walk.gaps)))
 
 
@@ -114,7 +114,7 @@ class _Walk:
                 return [end for path in paths for end in self._expanded(name, node, path)]
             case nodes.Expr():
                 return [replace(path, text=path.text + str(value_of(node, path.names))) for path in paths]
-        self.gaps.append(f"Its Jinja has a statement that is not followed: {type(node).__name__}.")
+        self.gaps.append(f"its Jinja has a statement that is not followed: {type(node).__name__}")
         return self.through(node.body, paths) if isinstance(node, nodes.With | nodes.FilterBlock) else paths
 
     def _either(
@@ -168,7 +168,7 @@ class _Walk:
         arguments = [value_of(each, path.names) for each in call.args]
         template = self.macros(name, arguments, {each.key: value_of(each.value, path.names) for each in call.kwargs})
         if template is None:
-            self.gaps.append(f"Its Jinja calls {name}() for a {name} that was not found.")
+            self.gaps.append(f"its Jinja calls {name}() for a {name} that was not found")
         return self.through(_PARSER.parse(FROM_ANYWHERE if template is None else template).body, [path])
 
 
