@@ -95,12 +95,36 @@ def test_what_a_chart_needs(tmp_path, kind, params, breaks, may_break):
         chart("Chart", "orders", "pie", metric="count", ring_columns=["tax"]),
         chart("Chart", "orders", "pie", metric="count", annotation_layers=[{"sourceType": "line", "value": 99}]),
         chart("Chart", "orders", "pie") | {"params": "{broken"},
+        chart("Chart", "orders", "pie", metric="count", adhoc_filters=[simple(["tax"])]),
+        chart("Chart", "orders", "deck_path", line_column="id", tooltip_contents=[["tax"]]),
+        chart("Chart", "orders", "deck_polygon", line_column="id", point_radius_fixed=[{"value": "revenue"}]),
     ],
 )
 def test_what_is_not_known_may_break_on_any_column_and_spoils_no_other_chart(tmp_path, asset):
     found = found_in(tmp_path, asset, PIE)
     assert "orders.*" in found["Chart"].may_break_on
     assert (names(found["Pie"].breaks_on), found["Pie"].may_break_on) == ("status", set())
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        {"sql": ["select tax from s.orders"]},
+        {"main_dttm_col": {"name": "placed_at"}},
+        {"columns": [{"column_name": "status", "expression": ["tax"]}]},
+        {"metrics": [{"metric_name": "count", "expression": each} for each in ("count(id)", "count(tax)")]},
+    ],
+)
+def test_a_dataset_with_a_value_of_the_wrong_type_puts_its_charts_in_doubt(tmp_path, odd):
+    found = resolved(read(Source(str(write_assets(tmp_path, [database(), ORDERS | odd, PIE])))), TABLES)
+    assert "orders.*" in found["Pie"].may_break_on and found["Pie"].gaps
+
+
+def test_a_box_of_the_wrong_type_is_a_gap_of_its_dashboard(tmp_path):
+    board = dashboard("Sales", ["Pie"], chart_uuids=7)
+    board["position"]["CHART-2"] = ["CHART"]
+    needs = found_in(tmp_path, PIE, board)["Sales"]
+    assert names(needs.breaks_on) == "status" and "CHART-2" in min(needs.gaps)
 
 
 def test_a_saved_context_adds_doubts_to_a_known_type_and_facts_to_another(tmp_path):

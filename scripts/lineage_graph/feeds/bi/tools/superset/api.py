@@ -47,7 +47,7 @@ class _Download:
         by_id = {dashboard.id: dashboard for dashboard in found.dashboards}
         for chart, row in zip(found.charts, charts, strict=True):
             for dashboard in filter(None, (by_id.get(each["id"]) for each in list_of(row.get("dashboards")))):
-                dashboard.body["chart_uuids"].append(chart.key)
+                dashboard.chart_keys.append(chart.key)
         with _if_allowed("its log, so views are not known"):
             add_views(self.api, found.charts, "slice_id", CHART_VIEWS)
             add_views(self.api, found.dashboards, "dashboard_id", DASHBOARD_VIEWS)
@@ -87,7 +87,7 @@ class _Download:
     def _dashboard(self, row: Json) -> Asset:
         asset = self._asset("dashboard", row, "dashboard_title", f"/superset/dashboard/{row['id']}/")
         body = asset.body
-        body |= {"position": body.get("position_json"), "metadata": body.get("json_metadata"), "chart_uuids": []}
+        body |= {"position": body.get("position_json"), "metadata": body.get("json_metadata")}
         names = list_of([body.get("slug"), body.get("uuid")])
         asset.facts["other_urls"] = [f"{self.address}/superset/dashboard/{name}/" for name in names]
         return asset

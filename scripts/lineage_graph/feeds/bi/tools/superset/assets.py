@@ -19,6 +19,7 @@ class Asset:
     id: int | None = None  # the server's own number, by which one asset may refer to another
     facts: Json = field(default_factory=dict)  # more of an Item: its link, owners and views, or its file
     gaps: list[str] = field(default_factory=list)
+    chart_keys: list[str] = field(default_factory=list)  # of a dashboard, as a server lists them
 
     def item(self, *gaps: str) -> Json:
         named = {"key": self.key, "name": self.name, "description": text_of(self.body.get("description"))}
@@ -61,6 +62,13 @@ def list_of(value: Any) -> list[Any]:
 def text_of(value: Any) -> str | None:
     """YAML reads a name such as 2024 as a number."""
     return None if value is None or isinstance(value, dict | list) or not str(value).strip() else str(value)
+
+
+def name_of(value: Any) -> str:
+    """Raises for a list or a mapping, where text_of() would take it for nothing."""
+    if isinstance(value, dict | list):
+        raise TypeError("not a name")
+    return str(value)
 
 
 def number_of(value: Any) -> int | None:

@@ -15,7 +15,7 @@ _BY_NO_COLUMN = ("filter_timegrain", "chart_customization_timegrain", "chart_cus
 
 
 def dashboard_of(asset: Asset, datasets: Datasets, charts: Mapping[str, SavedChart]) -> Dashboard:
-    boxes: dict[str, Json] = {key: {} for key in asset.body.get("chart_uuids", ())}  # a server lists them
+    boxes: dict[str, Json] = {key: {} for key in asset.chart_keys}
     reads: list[Read] = []
     gaps: list[str] = []
     try:
@@ -44,8 +44,11 @@ def dashboard_of(asset: Asset, datasets: Datasets, charts: Mapping[str, SavedCha
 
 def _place_charts(asset: Asset, charts: Mapping[str, SavedChart], boxes: dict[str, Json], gaps: list[str]) -> None:
     by_id = {charts[key].asset.id: key for key in boxes}
-    for box in mapping_of(asset.body.get("position")).values():
-        if isinstance(box, dict) and box.get("type") == "CHART":
+    for name, box in mapping_of(asset.body.get("position")).items():
+        is_chart = isinstance(box, dict) and box.get("type") == "CHART"
+        if not is_chart and str(name).startswith("CHART-"):
+            gaps.append(f"the box {name} of its layout has a shape that is not known")
+        elif is_chart:
             meta = box["meta"]
             if key := by_id.get(meta.get("chartId")) or str(meta.get("uuid") or "").lower():
                 boxes[key] = box

@@ -36,7 +36,9 @@ _BARE_NAME = re.compile(r"[a-z_][a-z0-9_$]*")  # SQLAlchemy quotes any other
 class Datasets:
     def __init__(self, assets: Assets) -> None:
         self.connections = {
-            each.key: connection_of(each.name, text_of(each.body.get("sqlalchemy_uri")), each.body.get("backend"))
+            each.key: connection_of(
+                each.name, text_of(each.body.get("sqlalchemy_uri")), text_of(each.body.get("backend"))
+            )
             for each in assets.databases
         }
         self.by_key = {asset.key: SavedDataset(asset, self) for asset in assets.datasets}
@@ -65,10 +67,10 @@ class Datasets:
 class SavedDataset:
     def __init__(self, asset: Asset, others: Datasets) -> None:
         self.asset, self.key, self.others = asset, asset.key, others
-        self.query = text_of(asset.body.get("sql"))
+        self.query = self._text("sql")
         self.database_key = str(asset.body.get("database_uuid")).lower()
-        self.main_time_column = text_of(asset.body.get("main_dttm_col"))
-        self.currency_column = text_of(asset.body.get("currency_code_column"))
+        self.main_time_column = self._text("main_dttm_col")
+        self.currency_column = self._text("currency_code_column")
         self.row_filters: list[Read] = []
         self.columns = self._named("columns", "column_name")
         self.metrics = self._named("metrics", "metric_name")
@@ -119,9 +121,8 @@ class SavedDataset:
                 )
 
     def record(self) -> Dataset:
-        body = self.asset.body
         default = self.others.connections.get(self.database_key) or Connection(self.database_key)
-        catalog, schema = text_of(body.get("catalog")), text_of(body.get("schema"))
+        catalog, schema = self._text("catalog"), self._text("schema")
         record = Dataset(
             **self.asset.item(),
             connection=default._replace(database=catalog or default.database, schema=schema or default.schema),
@@ -137,11 +138,20 @@ class SavedDataset:
             record.tables = [tuple(_spelled(part) for part in parts if part)]
         return record
 
+    def _text(self, key: str) -> str | None:
+        value = self.asset.body.get(key)
+        if value and isinstance(value, dict | list):
+            self.asset.gaps.append(f"the {key} of the dataset {self.asset.name} is not text")
+        return text_of(value)
+
     def _named(self, key: str, name_key: str) -> dict[str, Json]:
         listed = list_of(self.asset.body.get(key))
         named = {name: each for each in listed if isinstance(each, dict) and (name := text_of(each.get(name_key)))}
         if len(named) < len(listed):
-            self.asset.gaps.append(f"some of its {key} have no name of their own")
+            self.asset.gaps.append(f"some {key} of the dataset {self.asset.name} have no name, or share one")
+        for name, each in named.items():
+            if each.get("expression") and isinstance(each["expression"], dict | list):
+                self.asset.gaps.append(f"the expression of {self.asset.name}.{name} is not text")
         return named
 
     def _metric_macro(self, macro: str, arguments: list[Any], named: Json) -> str | None:

@@ -87,9 +87,9 @@ def _query(chart_type: str, form: Json) -> Json:
     elif chart_type in TABLES and mode == "raw":
         column_keys, metric_keys, sort_keys = ("columns", "all_columns"), (), ("order_by_cols",)
     columns = [column for key in column_keys for column in _columns(key, form.get(key))]
-    tooltips = list_of(form.get("tooltip_contents"))
-    columns += [each for each in tooltips if isinstance(each, str)]
-    columns += [each["column_name"] for each in tooltips if isinstance(each, dict) and each["item_type"] == "column"]
+    for tooltip in list_of(form.get("tooltip_contents")):
+        if isinstance(tooltip, str) or tooltip["item_type"] != "metric":
+            columns.append(tooltip if isinstance(tooltip, str) else tooltip["column_name"])
     return filters_of(form) | {
         "columns": columns,
         "metrics": [metric for key in metric_keys for metric in _metrics(key, form.get(key))] if metric_keys else None,
@@ -125,7 +125,8 @@ def _columns(key: str, value: Any) -> list[Any]:
 
 def _metrics(key: str, value: Any) -> list[Any]:
     if key == "point_radius_fixed":
-        return list_of(value.get("value")) if isinstance(value, dict) and value.get("type") == "metric" else []
+        is_a_number = not value or isinstance(value, int | float | str) or value["type"] == "fix"
+        return [] if is_a_number else list_of(value.get("value"))
     return list_of(value)
 
 

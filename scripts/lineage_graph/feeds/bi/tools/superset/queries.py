@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from lineage_graph.feeds.bi.content import Formula, Read, Role
-from lineage_graph.feeds.bi.tools.superset.assets import Json, list_of
+from lineage_graph.feeds.bi.tools.superset.assets import Json, list_of, name_of
 from lineage_graph.feeds.bi.tools.superset.datasets import SavedDataset
 
 _TIME = "__timestamp"
@@ -51,7 +51,7 @@ def filter_reads(query: Json, dataset: SavedDataset) -> Iterator[Read]:
 def filtered_by(subject: Any, dataset: SavedDataset) -> Formula | None:
     if isinstance(subject, dict):
         return _column(subject, dataset)
-    name = str(subject)
+    name = name_of(subject)
     if name in dataset.columns or not dataset.columns:
         return dataset.column(name)
     if titled := [key for key, column in dataset.columns.items() if column.get("verbose_name") == name]:
@@ -67,7 +67,7 @@ def _time_column(query: Json, dataset: SavedDataset) -> str | None:
     """One that is not marked as a time gives way to the dataset's main one."""
     if not (chosen := query.get("granularity")):
         return None
-    name = str(chosen["sqlExpression"] if isinstance(chosen, dict) else chosen)
+    name = name_of(chosen["sqlExpression"] if isinstance(chosen, dict) else chosen)
     return name if name in dataset.time_columns or not dataset.columns else dataset.main_time_column
 
 
@@ -80,7 +80,7 @@ def _replaces_axis(query: Json, dataset: SavedDataset) -> bool:
 
 def _column(column: Any, dataset: SavedDataset) -> Formula:
     if not isinstance(column, dict):
-        name = str(column)
+        name = name_of(column)
         is_sql = name not in dataset.columns and re.search(r"[(){}]", name)
         return dataset.sql(name) if is_sql else dataset.column(name)
     text = column.get("sqlExpression") or column["column_name"]
@@ -92,7 +92,7 @@ def _metric(metric: Any, dataset: SavedDataset) -> Formula:
     if not isinstance(metric, dict):
         return dataset.metric(str(metric))
     if metric.get("expressionType") == "SIMPLE":
-        name = str(metric["column"]["column_name"])
+        name = name_of(metric["column"]["column_name"])
         return Formula(dataset.column(name).parts, f"{metric['aggregate']}({name})", is_aggregate=True)
     if "expressionType" not in metric and "metric_name" in metric:
         return dataset.metric(metric["metric_name"])
