@@ -368,3 +368,10 @@ def test_only_the_current_form_of_a_feature_is_read(load):
     renamed = "<cols><map key='[Amount: net]' value='[orders].[a]]b]'/></cols>"
     found = load([data_source("d", relations + renamed, ORDERS)], [sheet("S", "sum:Amount: net:qk")])
     expect(found["S"], "a]b")
+
+
+def test_tables_that_stand_side_by_side_are_all_kept(load):
+    source = data_source("d", table("orders") + table("regions"), ORDERS | {"regions": "id label"})
+    found = load([source], [sheet("One", "sum:total:qk"), sheet("Both", "sum:total:qk/[d].[none:label:nk]")])
+    expect(found["One"], "total")
+    expect(found["Both"], "total regions.label", "orders.* regions.*")

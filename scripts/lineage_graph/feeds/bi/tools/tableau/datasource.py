@@ -126,8 +126,8 @@ class DataSource:
     def _logical_tables(self, connection: Element) -> Iterator[tuple[str, Rows]]:
         """Before relationships came, a data source had one. The extract has tables of its own, which are skipped."""
         objects = self.element.findall("object-graph/objects/object")
-        whole = connection.findall("relation")[-1:]
-        listed = whole[0].findall("relation") if whole and whole[0].get("type") == "collection" else whole
+        whole = connection.findall("relation")
+        listed = whole[-1].findall("relation") if whole and whole[-1].get("type") == "collection" else whole
         by_name = {each.get("name", ""): each for each in listed}
         if len(objects) == 1 == len(listed):
             yield objects[0].get("id", ""), self.relations.rows(listed[0])
