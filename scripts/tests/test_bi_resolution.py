@@ -206,7 +206,7 @@ def test_each_tool_is_a_feed():
 def test_a_missing_package_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "lkml", None)
     monkeypatch.setattr(readers, "import_module", lambda _: __import__("lkml"))
-    with pytest.raises(LineageError, match=r"needs the package lkml.*dbt-lineage-graph\[looker\]"):
+    with pytest.raises(LineageError, match=r"needs the package lkml.*pip install '\.\[looker\]'"):
         readers.read_tool("looker", Source("."))
 
 

@@ -16,6 +16,6 @@ def read_tool(tool: str, source: Source) -> Content:
         if package in ("", "lineage_graph"):
             raise
         raise LineageError(
-            f"Reading {tool} needs the package {package}. Install it with: pip install 'dbt-lineage-graph[{tool}]'"
+            f"Reading {tool} needs the package {package}. In the clone of lineage_graph, run: pip install '.[{tool}]'"
         ) from None
     return content
