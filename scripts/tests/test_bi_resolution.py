@@ -249,3 +249,14 @@ def test_two_spellings_of_an_unmatched_table_count_once(capsys):
     charts = [chart(name, queries=[f"select a from {name}"], connection=WAREHOUSE) for name in ("GONE", "gone")]
     report("tool", listed := content(*charts), resolved(listed, TABLES).outcome, set())
     assert "1 table matched nothing" in "".join(capsys.readouterr())
+
+
+def test_a_load_counts_what_is_built_on_a_gap(capsys):
+    lost = Dataset(key="lost", name="lost", gaps=["It is stored elsewhere."])
+    given = content(
+        table("t"), lost, chart("on_lost", datasets=["lost"]), chart("fine", "t.a"), dashboard("board", "on_lost")
+    )
+    report("tool", given, resolved(given, TABLES).outcome, set())
+    said = "".join(capsys.readouterr())
+    assert "Not fully resolved: 1 dataset. lineage_coverage lists them. Built on them: 1 dashboard, 1 chart." in said
+    assert "lost: It is stored elsewhere.\n" in said

@@ -1,7 +1,7 @@
 """Tell what a load of a BI tool read, and what stayed unresolved."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from lineage_graph.feeds.bi.content import Content, Item
 from lineage_graph.feeds.bi.feed import Outcome
@@ -42,17 +42,34 @@ def _counts(items: Iterable[Item]) -> str:
 
 
 def _gaps(outcome: Outcome) -> Iterator[str]:
-    by_reason, doubted = defaultdict(list), []
-    for item, resolved in outcome.nodes.values():
+    by_reason, doubted = defaultdict(list), {}
+    for node_id, (item, resolved) in outcome.nodes.items():
         if reasons := resolved.uses.blind_spots or resolved.uses.gaps:
-            doubted.append(item)
+            doubted[node_id] = item
             by_reason[bare_text(min(reasons))[:300].rstrip(".")].append(item.name)
     if doubted:
-        yield f"Not fully resolved: {_counts(doubted)}. lineage_coverage lists them."
+        above = _counts(_built_on(doubted, outcome))
+        also = f" Built on them: {above}." if above else ""
+        yield f"Not fully resolved: {_counts(doubted.values())}. lineage_coverage lists them.{also}"
     commonest = sorted(by_reason.items(), key=lambda pair: -len(pair[1]))
     yield from _some_lines([f"{_some(names, 2)}: {reason}." for reason, names in commonest], "reason")
     if (assumed := outcome.connections.assumed_dialects) and any("does not parse" in each for each in by_reason):
         yield f"  Where the tool tells no engine, SQL was read as {' or '.join(assumed)}. --dialect changes that."
+
+
+def _built_on(node_ids: Collection[str], outcome: Outcome) -> Iterator[Item]:
+    """The others that read these, at any distance."""
+    readers = defaultdict(list)
+    for node_id, (_, resolved) in outcome.nodes.items():
+        for asset_id in resolved.uses.assets:
+            readers[asset_id].append(node_id)
+    waiting, seen = list(node_ids), set(node_ids)
+    while waiting:
+        for reader in readers[waiting.pop()]:
+            if reader not in seen:
+                seen.add(reader)
+                waiting.append(reader)
+                yield outcome.nodes[reader][0]
 
 
 def _broken(outcome: Outcome) -> Iterator[str]:
