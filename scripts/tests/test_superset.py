@@ -250,3 +250,9 @@ def test_our_own_dashboard_reads_without_a_gap():
     content = read(Source(str(PACKAGE_DIR / "bi/dashboard")))
     assert len(content.dashboards[0].charts) == len(list((PACKAGE_DIR / "bi/dashboard/charts").iterdir()))
     assert resolved(content).gaps == {}
+
+
+def test_a_saved_metric_is_explained_by_its_own_expression_alone(tmp_path):
+    found = found_in(tmp_path, chart("Chart", "orders", "pie", groupby=["status"], metric="revenue"))
+    steps = found.outcome.nodes[found["Chart"].node_id][1].steps
+    assert [each.expression for each in steps if each.step_type == "aggregate"] == ["sum(total)"]

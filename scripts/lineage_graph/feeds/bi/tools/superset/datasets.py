@@ -87,7 +87,7 @@ class SavedDataset:
 
     def metric(self, name: str) -> Formula:
         if name in self.metrics:
-            return Formula((FieldValue(f"{self.key}.metric.{name}"),), is_aggregate=True)
+            return Formula((FieldValue(f"{self.key}.metric.{name}"),))
         return self.unknown(f"its dataset has no metric named {name!r}")
 
     def sql(self, template: str, *, is_aggregate: bool = False) -> Formula:
