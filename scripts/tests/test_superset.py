@@ -109,7 +109,6 @@ def test_what_is_not_known_may_break_on_any_column_and_spoils_no_other_chart(tmp
 @pytest.mark.parametrize(
     "odd",
     [
-        {"sql": ["select tax from s.orders"]},
         {"main_dttm_col": {"name": "placed_at"}},
         {"columns": [{"column_name": "status", "expression": ["tax"]}]},
         {"metrics": [{"metric_name": "count", "expression": each} for each in ("count(id)", "count(tax)")]},
@@ -118,6 +117,23 @@ def test_what_is_not_known_may_break_on_any_column_and_spoils_no_other_chart(tmp
 def test_a_dataset_with_a_value_of_the_wrong_type_puts_its_charts_in_doubt(tmp_path, odd):
     found = resolved(read(Source(str(write_assets(tmp_path, [database(), ORDERS | odd, PIE])))), TABLES)
     assert "orders.*" in found["Pie"].may_break_on and found["Pie"].gaps
+
+
+@pytest.mark.parametrize(
+    ("text", "is_table"),
+    [
+        ("sql: [select 1]\n", False),
+        ("sql: select 1\nx: [\n", False),
+        ("sql:\n  select 1\nx: [\n", False),
+        ("sql: null\nx: [\n", True),
+    ],
+)
+def test_a_virtual_dataset_that_cannot_be_read_is_not_taken_for_the_table_of_its_name(tmp_path, text, is_table):
+    file = write_assets(tmp_path, [database(), ORDERS, PIE]) / "datasets/orders_1.yaml"
+    file.write_text(file.read_text() + text)
+    found = resolved(read(Source(str(tmp_path))), TABLES)
+    assert bool(found["Pie"].tables) == is_table
+    assert any(each.uses.blind_spots for _, each in found.outcome.nodes.values()) != is_table
 
 
 def test_a_box_of_the_wrong_type_is_a_gap_of_its_dashboard(tmp_path):

@@ -68,6 +68,7 @@ class SavedDataset:
     def __init__(self, asset: Asset, others: Datasets) -> None:
         self.asset, self.key, self.others = asset, asset.key, others
         self.query = self._text("sql")
+        self.has_odd_query = bool(asset.body.get("sql")) and isinstance(asset.body["sql"], dict | list)
         self.database_key = str(asset.body.get("database_uuid")).lower()
         self.main_time_column = self._text("main_dttm_col")
         self.currency_column = self._text("currency_code_column")
@@ -132,7 +133,7 @@ class SavedDataset:
             inputs: dict[str, str] = {}
             record.queries, gaps = branches_of(self.query, self._names, lambda *call: self._macro(inputs, *call))
             record.inputs, record.gaps = inputs, [*record.gaps, *gaps]
-        else:
+        elif not self.has_odd_query:
             is_elsewhere = schema and default.database and catalog != default.database
             parts = (catalog if is_elsewhere else None, schema, self.asset.name)
             record.tables = [tuple(_spelled(part) for part in parts if part)]

@@ -16,6 +16,7 @@ MAX_DEPTH = 100
 MAX_VALUES = 2_000_000  # of one file, with its aliases written out
 _SMALL = 10_000  # characters, which cannot nest deep enough to overflow the stack of the parser in C
 _ALIAS = re.compile(r"[\s\[,:{]\*[\w-]")
+_HAS_SQL = re.compile(r"""^sql:(?! *(null|''|"")? *\r?\n\S)""", re.MULTILINE)
 _YAML = (".yaml", ".yml")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NAME_KEYS = {
@@ -79,6 +80,7 @@ def _body(file: File, encoding: str | None) -> tuple[Json, list[str]]:
         named = re.findall(
             rf"^(uuid|dataset_uuid|database_uuid|schema|{'|'.join(_NAME_KEYS.values())}): +(.*\S)", text, re.MULTILINE
         )
+        named = [] if _HAS_SQL.search(text) else named  # a virtual dataset would pass for the table of its name
         return {key: value.strip("'\"") for key, value in named}, [f"{file.path} is not YAML, or is over a limit."]
     body = body if isinstance(body, dict) else {}
     should_be_one = file.path.parent.name in _NAME_KEYS and file.path.stem != "metadata"
