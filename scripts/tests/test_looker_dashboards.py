@@ -109,6 +109,7 @@ BROKEN = [
     ("fields: [{a: b}]", "its fields are not a list of names"),
     ("fields: [orders.id], filters: text", "its filters are not a mapping"),
     ("fields: [x], dynamic_fields: [{dimension: x, novel: y}]", "has a form that is not understood"),
+    ("fields: [orders.region], filter_expression: ['${orders.region} = 1']", "filter_expression is not text"),
 ]
 
 

@@ -182,6 +182,8 @@ def test_metrics_measures_and_segments_refer_onward(tmp_path):
         ({"filter": ["=", 12, 5]}, "names no column"),
         ({"filter": "total > 1"}, "names no column"),
         ({"order_by": [["asc", ["sum", 12]]]}, "its sum names no column"),
+        ({"breakout": {"by": field("orders.total")}}, "names no column"),
+        ({"order_by": [["asc", "total"]]}, "names no column"),
         ({"windows": [["rank", 12]]}, "the key windows"),
         ({"joins": 3, "own": {"table_id": 1}}, "a shape that is not known"),
         ({"expressions": {"a": ["abs", ["expression", "a"]]}, "breakout": [["expression", "a"]]}, "in a circle"),

@@ -36,7 +36,7 @@ class Tile:
             self._filter(name, is_guess=value == "")  # an empty filter gives no SQL
         for _, names in self._pairs(self._settings.get("listen")):
             self._filter(names)
-        for name in referred_to(text_of(self._settings, "filter_expression")):
+        for name in referred_to(self._expression(self._settings, "filter_expression")):
             self._filter(name)
         for name in (each.split()[0] for each in self._names("sorts")):
             if self._query.joins.place.find(name):  # one that is no longer selected may have been left behind
@@ -46,6 +46,11 @@ class Tile:
 
     def _unknown(self, reason: str) -> None:
         self._query.add("filter", Value((Unknown(reason),)))
+
+    def _expression(self, settings: Settings, key: str) -> str:
+        if settings.get(key) and not text_of(settings, key):
+            self._unknown(f"its {key} is not text")
+        return text_of(settings, key)
 
     def _names(self, key: str) -> list[str]:
         listed = list_of(self._settings, key)
@@ -84,7 +89,7 @@ class Tile:
 
     def _inputs(self, name: str) -> list[str]:
         custom = self._custom.get(name, {})
-        names = referred_to(f"{text_of(custom, 'expression')} {text_of(custom, 'filter_expression')}")
+        names = referred_to(" ".join(self._expression(custom, key) for key in ("expression", "filter_expression")))
         names += [each for each, _ in self._pairs(custom.get("filters")) if not each.startswith("__")]
         grouped = list_of(custom, "args")[:1] if text_of(custom, "calculation_type") in ("group_by", "bin") else []
         return names + [each for each in (*list_of(custom, "based_on"), *grouped) if isinstance(each, str)]

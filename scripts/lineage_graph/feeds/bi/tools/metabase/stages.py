@@ -43,6 +43,10 @@ class Stage:
         reads += [self._read("filter", each) for each in self._stage.get("filters") or ()]
         if not all(each.formula.parts for each in reads):  # such as a field's id with no clause around it
             reads.append(Read("filter", Formula((Unknown("one of its conditions names no column"),))))
+        columns = [*(self._stage.get("breakout") or ()), *(self._stage.get("fields") or ())]
+        columns += [each[2] for each in self._stage.get("order-by") or ()]
+        if not all(isinstance(each, list) and each for each in columns):
+            reads.append(Read("filter", Formula((Unknown("a field, a grouping or a sort names no column"),))))
         for key, value in self._stage.items():
             if key not in _KNOWN_KEYS and isinstance(value, list | dict) and value and not _is_bookkeeping(key):
                 reads.append(
