@@ -98,6 +98,13 @@ def test_a_snippet_that_cannot_be_filled_in_is_a_gap(tmp_path, snippets, reason)
     assert reason in str(found["card 1"].gaps)
 
 
+@pytest.mark.parametrize("tags", [7, {"x": [tag("dimension")]}, [[tag("dimension")]], [tag("dimension", name=7)]])
+def test_tags_of_the_wrong_type_are_a_gap(tmp_path, tags):
+    query = {"stages": [{"native": "select id from orders where {{x}}", "template-tags": tags}]}
+    found = found_in(tmp_path, card(1, query))["card 1"]
+    assert (found.breaks_on, found.may_break_on) == (columns("id"), {"orders.*"})
+
+
 def test_sql_reads_a_card_by_its_sql_names(tmp_path):
     people = join(PEOPLE, "orders.person_id", "people.id", fields=[field("people.name")])
     inner = question(3, fields=[field("orders.total")], joins=[people])

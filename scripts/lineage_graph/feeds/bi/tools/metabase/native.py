@@ -40,6 +40,8 @@ class Native:
             dataset.tables = [((collection, True),)] if collection else []
             dataset.gaps = [f"its query is in the language of {self._connection.engine or 'its database'}, not SQL"]
             return
+        if not _are_tags(self._stage.get("template-tags")):
+            self._gaps["its tags have a shape that is not known"] = None
         try:
             dataset.queries = [self._rendered(text, keeps_optional=True)]
             if self._template.hides_sql:
@@ -143,6 +145,13 @@ def _tags_in(tags: object) -> dict[str, Json]:
     """A map by name, or from 0.63 a list."""
     pairs = tags.items() if isinstance(tags, dict) else ((each.get("name"), each) for each in objects_in(tags))
     return {_plain(str(name)): each for name, each in pairs if isinstance(each, dict)}
+
+
+def _are_tags(tags: object) -> bool:
+    """One that is lost would pass for a plain value, although it may be a field filter."""
+    if isinstance(tags, list):
+        return all(isinstance(each, dict) and isinstance(each.get("name"), str) for each in tags)
+    return not tags or (isinstance(tags, dict) and all(isinstance(each, dict) for each in tags.values()))
 
 
 def _plain(name: str) -> str:
