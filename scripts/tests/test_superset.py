@@ -21,7 +21,9 @@ ORDERS = dataset(
     calculated={"gross": "total + tax"},
     metrics={"revenue": "sum(total)", "twice": "2 * {{ metric('revenue') }}", "endless": "{{ metric('endless') }}"},
     main_dttm_col="placed_at",
+    currency_code_column="region",
 )
+AUTO = {"symbol": "AUTO"}
 PIE = chart("Pie", "orders", "pie", groupby=["status"], metric="count")
 
 
@@ -65,6 +67,11 @@ def where(text):
         ("mixed_timeseries", {"x_axis": "id", "metrics": ["count"], "metrics_b": [total("tax")]}, "id tax", ""),
         ("pie", {"metric": "count", "matrixify_enable": True, "matrixify_rows": [total("tax")]}, "", "tax"),
         ("pie", {"metric": "count", "matrixify_enable": False, "matrixify_rows": [total("tax")]}, "", ""),
+        ("pivot_table_v2", {"metrics": ["count"], "groupbyRows": ["id"], "currency_format": AUTO}, "id region", ""),
+        ("pivot_table_v2", {"metrics": ["count"], "currency_format": AUTO}, "", "region"),
+        ("pie", {"metric": "count", "currency_format": AUTO}, "", "region"),
+        ("pie", {"metric": "count", "currency_format": {"symbol": "USD"}}, "", ""),
+        ("table", {"metrics": ["count"], "column_config": {"count": {"currencyFormat": AUTO}}}, "", "region"),
         ("line", {"metrics": ["count"], "groupby": ["region"]}, "placed_at region", ""),
         ("deck_hex", {"spatial": {"type": "geohash", "geohashCol": "region", "lonCol": "id"}}, "region", ""),
         ("cartodiagram", {"geom_column": "region", "selected_chart": json.dumps(PIE)}, "region status", ""),
@@ -88,12 +95,52 @@ def test_what_a_chart_needs(tmp_path, kind, params, breaks, may_break):
         chart("Chart", "orders", "pie", metric="count", ring_columns=["tax"]),
         chart("Chart", "orders", "pie", metric="count", annotation_layers=[{"sourceType": "line", "value": 99}]),
         chart("Chart", "orders", "pie") | {"params": "{broken"},
+        chart("Chart", "orders", "pie", metric="count", adhoc_filters=[simple(["tax"])]),
+        chart("Chart", "orders", "deck_path", line_column="id", tooltip_contents=[["tax"]]),
+        chart("Chart", "orders", "deck_polygon", line_column="id", point_radius_fixed=[{"value": "revenue"}]),
     ],
 )
 def test_what_is_not_known_may_break_on_any_column_and_spoils_no_other_chart(tmp_path, asset):
     found = found_in(tmp_path, asset, PIE)
     assert "orders.*" in found["Chart"].may_break_on
     assert (names(found["Pie"].breaks_on), found["Pie"].may_break_on) == ("status", set())
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        {"main_dttm_col": {"name": "placed_at"}},
+        {"columns": [{"column_name": "status", "expression": ["tax"]}]},
+        {"metrics": [{"metric_name": "count", "expression": each} for each in ("count(id)", "count(tax)")]},
+    ],
+)
+def test_a_dataset_with_a_value_of_the_wrong_type_puts_its_charts_in_doubt(tmp_path, odd):
+    found = resolved(read(Source(str(write_assets(tmp_path, [database(), ORDERS | odd, PIE])))), TABLES)
+    assert "orders.*" in found["Pie"].may_break_on and found["Pie"].gaps
+
+
+@pytest.mark.parametrize(
+    ("text", "is_table"),
+    [
+        ("sql: [select 1]\n", False),
+        ("sql: select 1\nx: [\n", False),
+        ("sql:\n  select 1\nx: [\n", False),
+        ("sql: null\nx: [\n", True),
+    ],
+)
+def test_a_virtual_dataset_that_cannot_be_read_is_not_taken_for_the_table_of_its_name(tmp_path, text, is_table):
+    file = write_assets(tmp_path, [database(), ORDERS, PIE]) / "datasets/orders_1.yaml"
+    file.write_text(file.read_text() + text)
+    found = resolved(read(Source(str(tmp_path))), TABLES)
+    assert bool(found["Pie"].tables) == is_table
+    assert any(each.uses.blind_spots for _, each in found.outcome.nodes.values()) != is_table
+
+
+def test_a_box_of_the_wrong_type_is_a_gap_of_its_dashboard(tmp_path):
+    board = dashboard("Sales", ["Pie"], chart_uuids=7)
+    board["position"]["CHART-2"] = ["CHART"]
+    needs = found_in(tmp_path, PIE, board)["Sales"]
+    assert names(needs.breaks_on) == "status" and "CHART-2" in min(needs.gaps)
 
 
 def test_a_saved_context_adds_doubts_to_a_known_type_and_facts_to_another(tmp_path):
@@ -219,3 +266,9 @@ def test_our_own_dashboard_reads_without_a_gap():
     content = read(Source(str(PACKAGE_DIR / "bi/dashboard")))
     assert len(content.dashboards[0].charts) == len(list((PACKAGE_DIR / "bi/dashboard/charts").iterdir()))
     assert resolved(content).gaps == {}
+
+
+def test_a_saved_metric_is_explained_by_its_own_expression_alone(tmp_path):
+    found = found_in(tmp_path, chart("Chart", "orders", "pie", groupby=["status"], metric="revenue"))
+    steps = found.outcome.nodes[found["Chart"].node_id][1].steps
+    assert [each.expression for each in steps if each.step_type == "aggregate"] == ["sum(total)"]

@@ -6,7 +6,13 @@ from lineage_graph.feeds.bi.content import Chart, Read
 from lineage_graph.feeds.bi.tools.superset.assets import ODD_SHAPE, Asset, Json, list_of, mapping_of, number_of
 from lineage_graph.feeds.bi.tools.superset.chart_types import CHART_TYPES, LAYERS, ONCE_OVER_TIME
 from lineage_graph.feeds.bi.tools.superset.datasets import Datasets, SavedDataset
-from lineage_graph.feeds.bi.tools.superset.form_data import filters_of, matrix_of, queries_of, unknown_keys
+from lineage_graph.feeds.bi.tools.superset.form_data import (
+    currency_formats,
+    filters_of,
+    matrix_of,
+    queries_of,
+    unknown_keys,
+)
 from lineage_graph.feeds.bi.tools.superset.queries import filter_reads, reads_of
 
 
@@ -21,7 +27,7 @@ class SavedChart:
         try:
             self._read_settings(mapping_of(asset.body.get("params")), chart_keys)
         except ODD_SHAPE:
-            self._gaps.append("Its settings have a shape that is not known.")
+            self._gaps.append("its settings have a shape that is not known")
         if self.dataset:
             self._read_saved_context(self.dataset)
         reads = list(dict.fromkeys(self._reads))
@@ -36,19 +42,19 @@ class SavedChart:
             self._sources.clear()  # it has a dataset, and never asks it for anything
         for number in layers:
             if (key := chart_keys.get(number_of(number) or -1)) is None:
-                self._gaps.append(f"It draws the chart with id {number}, which was not found.")
+                self._gaps.append(f"it draws the chart with id {number}, which was not found")
             elif key != self.asset.key:
                 self._sources.append(key)
         if chart_type in LAYERS:
             return
         if self.dataset is None:
-            self._gaps.append("Its dataset was not found.")
+            self._gaps.append("its dataset was not found")
         elif not form:
-            self._gaps.append("It has no settings.")
+            self._gaps.append("it has no settings")
         elif chart_type in CHART_TYPES or chart_type == "cartodiagram":
             self._read_queries(chart_type, form, self.dataset)
         else:
-            self._gaps.append(f"The chart type {chart_type!r} is not known.")
+            self._gaps.append(f"the chart type {chart_type!r} is not known")
             self._reads += filter_reads(filters_of(form), self.dataset)
 
     def _read_queries(self, chart_type: str, form: Json, dataset: SavedDataset) -> None:
@@ -56,9 +62,10 @@ class SavedChart:
         for query in self.queries:
             self._reads += reads_of(query, dataset)
         if not any(read.name for read in self._reads):
-            self._gaps.append("Its settings name no column and no metric.")
+            self._gaps.append("its settings name no column and no metric")
         names = dataset.columns.keys() | dataset.metrics.keys()
-        self._gaps += [f"The setting {key!r} is not known." for key in unknown_keys(form, names)]
+        self._gaps += [f"the setting {key!r} is not known" for key in unknown_keys(form, names)]
+        self._read_currency(chart_type, form, dataset)
         self._guess(reads_of(matrix_of(form), dataset))
         if chart_type in ONCE_OVER_TIME and form.get("time_grain_sqla") and form.get("granularity_sqla"):
             self._guess(reads_of({"granularity": form["granularity_sqla"], "is_timeseries": True}, dataset))
@@ -66,6 +73,15 @@ class SavedChart:
         left = mapping_of(form.get("extra_form_data"))
         self._guess([*filter_reads(filters_of(left), dataset)])
         self._guess([*filter_reads({"filters": form.get("extra_filters")}, dataset)])
+
+    def _read_currency(self, chart_type: str, form: Json, dataset: SavedDataset) -> None:
+        """The server groups a pivot table by it. For other types it asks apart, and goes on if that fails."""
+        if dataset.currency_column and (formats := currency_formats(form)):
+            read = Read("group", dataset.column(dataset.currency_column), dataset.currency_column)
+            if chart_type == "pivot_table_v2" and "currency_format" in formats and self.queries[0]["columns"]:
+                self._reads.append(read)
+            else:
+                self._guess([read])
 
     def _read_saved_context(self, dataset: SavedDataset) -> None:
         """Alerts and reports run the context that was saved last, which may be older than the settings."""

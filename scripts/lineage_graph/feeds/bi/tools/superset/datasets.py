@@ -36,7 +36,9 @@ _BARE_NAME = re.compile(r"[a-z_][a-z0-9_$]*")  # SQLAlchemy quotes any other
 class Datasets:
     def __init__(self, assets: Assets) -> None:
         self.connections = {
-            each.key: connection_of(each.name, text_of(each.body.get("sqlalchemy_uri")), each.body.get("backend"))
+            each.key: connection_of(
+                each.name, text_of(each.body.get("sqlalchemy_uri")), text_of(each.body.get("backend"))
+            )
             for each in assets.databases
         }
         self.by_key = {asset.key: SavedDataset(asset, self) for asset in assets.datasets}
@@ -65,9 +67,11 @@ class Datasets:
 class SavedDataset:
     def __init__(self, asset: Asset, others: Datasets) -> None:
         self.asset, self.key, self.others = asset, asset.key, others
-        self.query = text_of(asset.body.get("sql"))
+        self.query = self._text("sql")
+        self.has_odd_query = bool(asset.body.get("sql")) and isinstance(asset.body["sql"], dict | list)
         self.database_key = str(asset.body.get("database_uuid")).lower()
-        self.main_time_column = text_of(asset.body.get("main_dttm_col"))
+        self.main_time_column = self._text("main_dttm_col")
+        self.currency_column = self._text("currency_code_column")
         self.row_filters: list[Read] = []
         self.columns = self._named("columns", "column_name")
         self.metrics = self._named("metrics", "metric_name")
@@ -84,8 +88,8 @@ class SavedDataset:
 
     def metric(self, name: str) -> Formula:
         if name in self.metrics:
-            return Formula((FieldValue(f"{self.key}.metric.{name}"),), is_aggregate=True)
-        return self.unknown(f"Its dataset has no metric named {name!r}.")
+            return Formula((FieldValue(f"{self.key}.metric.{name}"),))
+        return self.unknown(f"its dataset has no metric named {name!r}")
 
     def sql(self, template: str, *, is_aggregate: bool = False) -> Formula:
         aliases = (("virtual_table" if self.query else self.asset.name, self.key),)
@@ -112,15 +116,14 @@ class SavedDataset:
                     owners=self.asset.facts.get("owners", ()),
                     formula=self.sql(expression, is_aggregate=kind == "metric")
                     if expression
-                    else self.unknown("The metric has no expression."),
+                    else self.unknown("the metric has no expression"),
                     datasets=[self.key],
                     is_node=(name, str(expression).upper()) != ("count", "COUNT(*)"),  # Superset adds it by itself
                 )
 
     def record(self) -> Dataset:
-        body = self.asset.body
         default = self.others.connections.get(self.database_key) or Connection(self.database_key)
-        catalog, schema = text_of(body.get("catalog")), text_of(body.get("schema"))
+        catalog, schema = self._text("catalog"), self._text("schema")
         record = Dataset(
             **self.asset.item(),
             connection=default._replace(database=catalog or default.database, schema=schema or default.schema),
@@ -130,17 +133,26 @@ class SavedDataset:
             inputs: dict[str, str] = {}
             record.queries, gaps = branches_of(self.query, self._names, lambda *call: self._macro(inputs, *call))
             record.inputs, record.gaps = inputs, [*record.gaps, *gaps]
-        else:
+        elif not self.has_odd_query:
             is_elsewhere = schema and default.database and catalog != default.database
             parts = (catalog if is_elsewhere else None, schema, self.asset.name)
             record.tables = [tuple(_spelled(part) for part in parts if part)]
         return record
 
+    def _text(self, key: str) -> str | None:
+        value = self.asset.body.get(key)
+        if value and isinstance(value, dict | list):
+            self.asset.gaps.append(f"the {key} of the dataset {self.asset.name} is not text")
+        return text_of(value)
+
     def _named(self, key: str, name_key: str) -> dict[str, Json]:
         listed = list_of(self.asset.body.get(key))
         named = {name: each for each in listed if isinstance(each, dict) and (name := text_of(each.get(name_key)))}
         if len(named) < len(listed):
-            self.asset.gaps.append(f"Some of its {key} have no name of their own.")
+            self.asset.gaps.append(f"some {key} of the dataset {self.asset.name} have no name, or share one")
+        for name, each in named.items():
+            if each.get("expression") and isinstance(each["expression"], dict | list):
+                self.asset.gaps.append(f"the expression of {self.asset.name}.{name} is not text")
         return named
 
     def _metric_macro(self, macro: str, arguments: list[Any], named: Json) -> str | None:
