@@ -169,6 +169,8 @@ def test_upstream_lists_the_likeliest_cause_first(graph):
         ("redefined", "changed"),
         ("report", "skipped"),
     ]
+    edited = next(each for each in report["causes"] if (each["name"], each["finding"]) == ("redefined", "changed"))
+    assert edited["detail"] == "column v was redefined, its SQL or config was edited"
     assert "redefined  [feeds, failed, changed]" in graph.run("impact", "report", "--direction", "upstream").out
 
 

@@ -132,6 +132,7 @@
         'skipped': 'its last build was skipped',
         'late': 'its freshness check could not run' if row.status == 'runtime error' else 'its data is late (' ~ row.status ~ ')',
         'failing_test': 'test ' ~ row.subject ~ (' warns' if row.status == 'warn' else ' fails'),
-        'changed': ('column ' ~ row.subject if row.subject else 'it') ~ ' was ' ~ row.status,
+        'changed': 'column ' ~ row.subject ~ ' was ' ~ row.status if row.subject
+            else 'its SQL or config was edited' if row.status == 'redefined' else 'it was ' ~ row.status,
     }[row.finding]) }}
 {% endmacro %}
