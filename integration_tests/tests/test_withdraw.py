@@ -70,3 +70,10 @@ def test_with_dbt_alone_a_link_loses_its_token_and_a_load_is_taken_back(warehous
     load_id = host.try_dbt("run-operation", "lineage_list_loads", manifest=manifest).printed.splitlines()[1].split()[0]
     host.try_dbt("run-operation", "lineage_withdraw", "--args", json.dumps({"load_id": load_id}), manifest=manifest)
     assert [each[5] for each in loads(warehouse)] == ["withdrawn"]
+
+
+@pytest.mark.engines("duckdb")
+def test_what_the_commands_say_of_a_project_with_one_model(warehouse, tmp_path):
+    project = Sketch()
+    project.select("alone", "select 1 as id")
+    assert ": 1 resource. Models: 1 parsed." in warehouse.run("load", project.saved(tmp_path)).err

@@ -11,7 +11,7 @@ from lineage_graph.feeds.dbt.version_pointers import pointer_snapshot
 from lineage_graph.loading.literals import Literals
 from lineage_graph.loading.moved_project import outline_of, require_same_place
 from lineage_graph.loading.stored_snapshots import StoredSnapshots
-from lineage_graph.progress import say
+from lineage_graph.progress import counted, say
 from lineage_graph.sql.workers import Workers
 from lineage_graph.store.connection import connect
 from lineage_graph.store.destination import Destination
@@ -65,7 +65,7 @@ def _report(project: Project, results: Results) -> None:
     counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) or "none"
     reused = f"; {unchanged:,} unchanged" if unchanged else ""
     loaded = f"{project.name} as of {project.observed_at:%Y-%m-%d %H:%M} UTC"
-    say(f"Loaded {loaded}: {len(project.resources):,} resources. Models: {counts}{reused}.")
+    say(f"Loaded {loaded}: {counted(len(project.resources), 'resource')}. Models: {counts}{reused}.")
     failed = [(uid, summary) for uid in sorted(results.hashes) if (summary := results.summary(uid)).status == "failed"]
     for unique_id, summary in failed[:_LISTED_FAILURES]:
         say(f"  {unique_id} keeps only its table lineage: {summary.reason}.")

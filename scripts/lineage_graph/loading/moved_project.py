@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lineage_graph.errors import LineageError
 from lineage_graph.feeds.dbt.project import Project
 from lineage_graph.loading.stored_snapshots import StoredSnapshots
+from lineage_graph.progress import counted
 
 _WHOLE = 0.8  # some models have a fixed schema, and so stay put on every target
 
@@ -33,7 +34,8 @@ def require_same_place(outlines: Iterable[Outline], earlier: StoredSnapshots) ->
         moved = [(old, new) for old, new in pairs if old.rpartition(".")[0] != new.rpartition(".")[0]]
         if moved and len(moved) >= _WHOLE * len(pairs):
             raise LineageError(
-                f"The artifacts in {manifest.parent} would move {len(moved)} of {project}'s {len(pairs)} "
-                f"models to other schemas, such as {moved[0][0]} to {moved[0][1]}. They seem to come from a dev "
-                "target, or to have another --namespace. If the project has really moved, use --force."
+                f"The artifacts in {manifest.parent} would move {len(moved)} of {project}'s "
+                f"{counted(len(pairs), 'model')} to other schemas, such as {moved[0][0]} to {moved[0][1]}. "
+                "They seem to come from a dev target, or to have another --namespace. "
+                "If the project has really moved, use --force."
             )

@@ -70,9 +70,8 @@ class Project:
         models = [each for each in self.resources.values() if each.is_own_model and not each.is_python]
         missing = sum(not each.compiled_sql and not each.is_ephemeral for each in models)
         if missing:
-            count = (
-                "No model has" if not any(m.compiled_sql for m in models) else f"{missing} of {len(models)} models lack"
-            )
+            some = f"{missing} of {len(models)} models {'lacks' if missing == 1 else 'lack'}"
+            count = some if any(each.compiled_sql for each in models) else "No model has"
             found.append(
                 f"{count} compiled SQL in this manifest, so their column lineage cannot be read from it. "
                 f"{why_uncompiled(self.artifacts, any(each.compiled_sql for each in models))} "
