@@ -68,7 +68,9 @@ def test_with_dbt_alone_a_link_loses_its_token_and_a_load_is_taken_back(warehous
     assert warehouse.rows("select url from {g}.lineage_raw_resources") == [("https://bi/d?tab=2",)]
     manifest = host.parse()
     load_id = host.try_dbt("run-operation", "lineage_list_loads", manifest=manifest).printed.splitlines()[1].split()[0]
-    host.try_dbt("run-operation", "lineage_withdraw", "--args", json.dumps({"load_id": load_id}), manifest=manifest)
+    arguments = json.dumps({"load_id": load_id})
+    done = host.try_dbt("run-operation", "lineage_withdraw", "--args", arguments, manifest=manifest)
+    assert "as of the next build" in done.printed
     assert [each[5] for each in loads(warehouse)] == ["withdrawn"]
 
 
@@ -77,3 +79,6 @@ def test_what_the_commands_say_of_a_project_with_one_model(warehouse, tmp_path):
     project = Sketch()
     project.select("alone", "select 1 as id")
     assert ": 1 resource. Models: 1 parsed." in warehouse.run("load", project.saved(tmp_path)).err
+    ((load_id, *_),) = loads(warehouse)
+    assert warehouse.run("retire", "shop").err.startswith("Retired shop. Its history stays.\nBuilt the graph")
+    assert warehouse.run("withdraw", load_id).err.startswith(f"Withdrew load {load_id} of shop.\nBuilt the graph")

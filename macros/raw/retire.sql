@@ -18,6 +18,6 @@
             )) %}
         {% endfor %}
         {% do adapter.commit() %}
-        {% do print('Retired ' ~ lineage_graph.plain(project) ~ ' as of the next build. Its history stays.') %}
+        {% do print('Retired ' ~ lineage_graph.plain(project) ~ lineage_graph.until_built() ~ '. Its history stays.') %}
     {% endif %}
 {% endmacro %}

@@ -26,9 +26,15 @@
             'project': load.project, 'feed': load.feed, 'route': 'withdraw', 'scope': load.load_id, 'observed_at': lineage_graph.utc_now(),
         }) %}
         {% do adapter.commit() %}
-        {% do print('Withdrew load ' ~ load.load_id ~ ' of ' ~ lineage_graph.plain(load.project) ~ ' as of the next build.'
+        {% do print('Withdrew load ' ~ load.load_id ~ ' of ' ~ lineage_graph.plain(load.project) ~ lineage_graph.until_built() ~ '.'
             ~ (' Load again any of its events that were right, even if a later file had them too.' if load.feed == 'openlineage' else '')) %}
     {% endif %}
+{% endmacro %}
+
+
+{# The command builds the graph at once, and `dbt run-operation` does not. #}
+{% macro until_built() %}
+    {{ return(' as of the next build' if lineage_graph.has_host() else '') }}
 {% endmacro %}
 
 
