@@ -148,7 +148,9 @@ def test_upstream_as_of(graph):
 @pytest.mark.parametrize(
     ("name", "as_of", "message"),
     [
-        ("returns", "2026-03-02", "Nothing in the graph was then named returns"),
+        ("returns", "2026-03-02", "was then named returns. It came into the graph later, at 2026-03-03T06:00:00Z."),
+        ("report.nothing", "2026-03-02", "report has no known column nothing."),
+        ("reprot", "2026-03-02", "Nothing in the graph was then named reprot. Nearest: "),
         ("report", "2026-02-28", "History begins at 2026-03-01T06:00:00Z"),
         ("report", "2026-02-30", "--as-of must be a date or a timestamp"),
         ("report", "03/02/2026", "--as-of must be a date or a timestamp"),
@@ -157,6 +159,17 @@ def test_upstream_as_of(graph):
 def test_a_time_with_no_answer(graph, name, as_of, message):
     outcome = graph.lineage("impact", name, "--as-of", as_of)
     assert (outcome.code, message in outcome.err) == (2, True)
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_a_time_that_only_another_project_has_seen(warehouse, tmp_path):
+    early, late = Sketch("early", generated_at=day(1), schema="e"), Sketch("late", generated_at=day(3))
+    early.select("visits", "select 1 as id")
+    late.select("orders", "select 1 as id")
+    warehouse.run("refresh", early.saved(tmp_path / "early"), late.saved(tmp_path / "late"))
+    for name in ("orders", "orders.id"):
+        said = warehouse.lineage("impact", name, "--as-of", "2026-03-02").err
+        assert said.endswith(f"then named {name}. The history of late begins later, at 2026-03-03T06:00:00Z.\n")
 
 
 def test_upstream_lists_the_likeliest_cause_first(graph):

@@ -16,14 +16,17 @@
     {% endif %}
     {% if holders and (may_be_new or not columns) and holders[0].node_type in lineage_graph.table_types() %}
         {{ return(dict(holders[0], unknown_column=parts[-1])) }}
+    {% endif %}
+    {% set unknown = 'Nothing in the graph ' ~ ('was then' if tables.as_of else 'is') ~ ' named ' ~ lineage_graph.plain(name) ~ '.' %}
+    {% set arrival = lineage_graph.later_arrival(parts, tables) if tables.as_of else '' %}
+    {% if arrival %}
+        {% do lineage_graph.fail(unknown ~ arrival, 'unknown_name') %}
     {% elif holders %}
         {% do lineage_graph.fail(holders[0].full_name ~ ' has no known column ' ~ lineage_graph.plain(parts[-1]) ~ '.'
             ~ lineage_graph.nearest(holders[0].full_name ~ '.' ~ parts[-1], (columns + lineage_graph.assets_named(name ~ ' (field)', tables)) | map(attribute='full_name'))
             ~ (' If it is new, load the artifacts of `dbt docs generate`.' if holders[0].node_type not in lineage_graph.bi_types() else ''), 'unknown_name') %}
     {% endif %}
-    {% set verb = 'was then' if tables.as_of else 'is' %}
-    {% do lineage_graph.fail('Nothing in the graph ' ~ verb ~ ' named ' ~ lineage_graph.plain(name) ~ '.'
-        ~ lineage_graph.nearest(parts | join('.'), lineage_graph.similar_names(parts, tables)), 'unknown_name') %}
+    {% do lineage_graph.fail(unknown ~ lineage_graph.nearest(parts | join('.'), lineage_graph.similar_names(parts, tables)), 'unknown_name') %}
 {% endmacro %}
 
 

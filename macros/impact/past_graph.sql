@@ -7,13 +7,43 @@
     {% if first and moment < first.strftime('%Y-%m-%d %H:%M:%S.%f') %}
         {% do lineage_graph.fail('History begins at ' ~ lineage_graph.iso_time(first) ~ ', so nothing is known of that time.', 'bad_request') %}
     {% endif %}
-    {% set past = dict(stored, as_of=moment, ctes=[]) %}
+    {% set past = dict(stored, as_of=moment, ctes=[], present=stored) %}
     {% do lineage_graph.add_bi_layout(past) if 'view_counts' not in past %}
     {% do lineage_graph.define(past, 'resources', lineage_graph.periods_as_of(past.resource_history, moment)) %}
     {% do lineage_graph.define(past, 'seed_rows', lineage_graph.periods_as_of(past.seed_row_history, moment)) %}
     {% do lineage_graph.define(past, 'matches', lineage_graph.periods_as_of(past.seed_row_matches, moment)) %}
     {% do lineage_graph.keep(past, 'owners', lineage_graph.owners_of(past.resources, past.declared_owners, past.seed_rows, past.matches, moment)) %}
     {{ return(lineage_graph.with_nodes(past, "node_type != 'column'")) }}
+{% endmacro %}
+
+
+{# For a name that a past graph lacks: a sentence on when it came, if today's graph has it. Feeds begin at different times. #}
+{% macro later_arrival(parts, past) %}
+    {% set present, moment = past.present, lineage_graph.timestamp_literal(past.as_of) %}
+    {% set nodes = lineage_graph.assets_named(parts | join('.'), present) %}
+    {% set holders = lineage_graph.assets_named(parts[:-1] | join('.'), present) if parts | length > 1 else [] %}
+    {% for column in lineage_graph.columns_of(holders, present) if column.name | lower == parts[-1] | lower %}
+        {% do nodes.append(column) %}
+    {% endfor %}
+    {% set is_meant = lineage_graph.is_among('node.node_id', nodes | map(attribute='node_id') | list) %}
+    {% set query %}
+        select
+            node.project,
+            min(history.valid_from) as arrived_at,
+            min(loaded.begins_at) as begins_at,
+            max(case when loaded.begins_at > {{ moment }} then 1 else 0 end) as begins_later
+        from {{ present.node_keys }} as node
+        inner join {{ present.nodes_history }} as history on node.node_id = history.node_id
+        left join (select project, min(observed_since) as begins_at from {{ present.loads }} group by project) as loaded
+            on node.project = loaded.project
+        where {{ is_meant }} and history.valid_from > {{ moment }}
+        group by node.project
+    {% endset %}
+    {% for row in lineage_graph.ask(present, query, 'arrived_at')[:1] %}
+        {{ return(' The history of ' ~ lineage_graph.plain(row.project) ~ ' begins later, at ' ~ lineage_graph.iso_time(row.begins_at) ~ '.'
+            if row.begins_later else ' It came into the graph later, at ' ~ lineage_graph.iso_time(row.arrived_at) ~ '.') }}
+    {% endfor %}
+    {{ return('') }}
 {% endmacro %}
 
 
