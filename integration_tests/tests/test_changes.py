@@ -179,6 +179,7 @@ def test_it_does_not_vouch_for_a_time_that_it_did_not_see(graph):
     quiet = graph.changes("2020-01-01", "listing")
     assert "no change to listing since 2020-01-01 00:00 UTC, in the times that its feeds cover" in quiet.to_text()
     assert "shop: its dbt feed begins at 2026-03-01 08:00 UTC" in quiet.to_text()
+    assert "openlineage: this feed begins at 2026-02-" in quiet.to_text()
 
 
 def test_bad_input(graph, warehouse):

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 
 from lineage_graph.answers.answer import Content
 from lineage_graph.answers.arguments import checked_text
+from lineage_graph.answers.wording import its_feed
 from lineage_graph.errors import NoGraphError
 from lineage_graph.store.engines import Engine
 from lineage_graph.store.macros import Macros
@@ -87,7 +88,7 @@ class Reading:
         stale = [
             blind_spot(
                 "stale_feed",
-                f"its {feed['feed']} feed was last heard of at {feed['data_through']}",
+                f"{its_feed(feed['project'], feed['feed'])} was last heard of at {feed['data_through']}",
                 None,
                 feed["project"],
             )

@@ -25,3 +25,8 @@ def spaced(word: str) -> str:
 def with_type(name: str, node_type: str) -> str:
     """A chart or a field that is named like a table has its type in its name already."""
     return name if name.endswith(f" ({node_type.removeprefix('bi_')})") else f"{name} ({spaced(node_type)})"
+
+
+def its_feed(project: str, feed: str) -> str:
+    """For a sentence about the project. A feed outside dbt is its own project, and so is named already."""
+    return "this feed" if feed == project else f"its {feed} feed"

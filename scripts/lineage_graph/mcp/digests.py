@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lineage_graph.answers.answer import Content
 from lineage_graph.answers.changes.text import detail_lines, no_changes_line, summary
 from lineage_graph.answers.reading import blind_spot
-from lineage_graph.answers.wording import first_few
+from lineage_graph.answers.wording import first_few, its_feed
 from lineage_graph.mcp.paging import Listing
 
 _LINES_AN_ITEM = 6
@@ -28,7 +28,12 @@ def of_report(report: Content) -> Content:
         if _is_listed(each)
     ]
     stale = [
-        blind_spot("stale_feed", f"its {feed['feed']} feed ends at {feed['data_through']}", None, feed["project"])
+        blind_spot(
+            "stale_feed",
+            f"{its_feed(feed['project'], feed['feed'])} ends at {feed['data_through']}",
+            None,
+            feed["project"],
+        )
         for feed in report["feeds"]
         if feed["is_stale"]
     ]

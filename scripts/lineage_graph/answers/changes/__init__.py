@@ -9,7 +9,7 @@ from lineage_graph.answers.changes.selection import condition_for
 from lineage_graph.answers.changes.text import lines_of
 from lineage_graph.answers.directory import Directory
 from lineage_graph.answers.reading import Reading, blind_spot, iso_time
-from lineage_graph.answers.wording import readable_time
+from lineage_graph.answers.wording import its_feed, readable_time
 from lineage_graph.times import timestamp
 
 
@@ -60,7 +60,7 @@ def _unseen_times(feeds: list[Content], since: str) -> list[Content]:
     declared = {feed["project"]: feed for feed in feeds if feed["feed"] == "dbt"}
     for feed in (each for each in feeds if each["feed"] != "seeds"):
         project, whole = feed["project"], declared.get(feed["project"]) if feed["feed"] != "dbt" else None
-        its = f"its {feed['feed']} feed"
+        its = its_feed(project, feed["feed"])
         if feed["last_seen"] < since and not (whole and whole["last_seen"] < since):
             reason = f"{its} was last heard of at {readable_time(feed['last_seen'])}, so it saw none of this time"
             spots.append(blind_spot("not_heard_since", reason, None, project))
