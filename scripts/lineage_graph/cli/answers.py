@@ -67,7 +67,7 @@ def show(**options: Any) -> None:
 @click.command()
 @click.argument("select", metavar="[NAME]...", nargs=-1)
 @click.option("--since", metavar="TIME", default="7d", show_default=True, help=_SINCE)
-@_limit_option("all in JSON")
+@_limit_option("60 in text, all in JSON")
 @_format_option
 @with_destination
 def changes(**options: Any) -> None:
@@ -77,7 +77,7 @@ def changes(**options: Any) -> None:
 
 @click.command()
 @click.argument("select", metavar="[TAG_OR_COLUMN]...", nargs=-1)
-@_limit_option("all in JSON")
+@_limit_option("30 of each kind in text, all in JSON")
 @_format_option
 @with_destination
 def tags(**options: Any) -> None:
@@ -87,7 +87,7 @@ def tags(**options: Any) -> None:
 
 @click.command()
 @click.argument("select", metavar="[NAME]...", nargs=-1)
-@_limit_option("all in JSON")
+@_limit_option("in text with no NAME, 12 tables and the columns of 12 more in each section; else all")
 @_format_option
 @with_destination
 def unused(**options: Any) -> None:
