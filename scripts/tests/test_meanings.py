@@ -165,6 +165,31 @@ def test_the_order_of_an_ephemeral_reaches_its_readers(judge):
     assert list(changes(edition("a"), edition("a desc"))) == ["e"]
 
 
+@pytest.mark.parametrize("item", ["struct_pack(NAME)", "struct_insert(struct_pack(k), NAME)", "to_json(s)"])
+def test_following_a_rename_is_a_change_where_the_name_is_part_of_the_value(judge, item):
+    base, branch = (
+        {"s": f"select k, a as {name} from {{t}}", "m": f"select {item.replace('NAME', name)} as r from {{s}} s"}
+        for name in ("y", "z")
+    )
+    assert not are_alike(judge.data(base), judge.data(branch))
+    assert changes(base, branch)["m.r"].change == "logic"
+
+
+@pytest.mark.parametrize(
+    ("adapter", "item"),
+    [
+        ("bigquery", "array(select as struct NAME from {s})"),
+        ("postgres", "(select xmlagg(xmlforest(NAME)) from {s})"),
+        ("sqlserver", "(select NAME from {s} for json path)"),
+    ],
+)
+def test_other_engines_put_names_into_values_too(adapter, item):
+    base, branch = (
+        {"s": f"select a as {name} from {{t}}", "m": f"select {item.replace('NAME', name)} as r"} for name in ("y", "z")
+    )
+    assert changes(base, branch, adapter)["m.r"].change == "logic"
+
+
 @pytest.mark.parametrize("items", ["*", "k"])
 def test_a_union_by_position_ignores_a_rename_in_its_second_branch(items):
     union = "select k, a from {u} union all select * from {between}"

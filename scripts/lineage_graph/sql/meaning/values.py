@@ -23,6 +23,8 @@ _COMPARISONS = (*_SYMMETRIC, *_MIRRORED, exp.LT, exp.LTE)
 _QUERIES = (exp.Select, exp.SetOperation, exp.Subquery)
 # A function that we do not know may be an aggregate.
 _NOT_OF_ONE_ROW = (exp.Anonymous, exp.Rand, exp.Uuid, exp.Explode, exp.ExplodingGenerateSeries, exp.NextValueFor)
+# These put a bare column's name into the value, as a field's.
+_NAMING = frozenset({"struct_insert", "struct_update", "union_value", "alias", "xmlforest", "xmlattributes", "formatrow"})
 _AFTER_WINDOWS = ("qualify", "distinct", "limit", "offset")
 
 
@@ -120,13 +122,15 @@ class Values(ABC):
             return scalar(head, [*parts, scalar("list", in_any_order(map(self.expression, node.expressions)))], node)
         if isinstance(node, _QUERIES):
             fields = [] if type(node.parent) is exp.Exists else self.reading.fields(node)
-            return fixed("query", [self.rows(node), *map(self.column, fields)], node)
+            columns = self.named(fields) if _keeps_names(node) else map(self.column, fields)
+            return fixed("query", [self.rows(node), *columns], node)
         if kind is exp.Window:
             return self._window(node)
         if type(node.parent) is exp.SemanticView and isinstance(table := self._context.opened.get(id(node)), str):
             return fixed(f"table {self.names.table(table)}")
         head, parts = self.arguments(node)
         parts += self._unbound(node)
+        head += "".join(f" named {name}" for name in _names_taken(node))
         if isinstance(node, exp.AggFunc) and not _is_windowed(node):
             return self._over_rows(fixed(head, parts, node), node, is_window=False)
         return fixed(head, parts, node) if isinstance(node, _NOT_OF_ONE_ROW) else scalar(head, parts, node)
@@ -234,6 +238,19 @@ class Values(ABC):
             else:
                 own = {k: v for k, v in node.args.items() if v and not isinstance(v, exp.Expr | list)}
                 yield node.key, node.arg_key, node.index, sorted(own.items())
+
+
+def _names_taken(node: exp.Expr) -> list[str]:
+    """As `struct_pack(a)` makes a field called a."""
+    if isinstance(node, exp.Struct | exp.ArraysZip) or (type(node) is exp.Anonymous and node.name.lower() in _NAMING):
+        arguments = (each.unnest() for each in node.expressions)
+        return [each.name.lower() for each in arguments if isinstance(each, exp.Column | exp.Dot)]
+    return []
+
+
+def _keeps_names(query: exp.Expr) -> bool:
+    """As `select as struct` and `for json` do."""
+    return any(select.args.get("kind") or select.args.get("for_") for select in query.find_all(exp.Select))
 
 
 def _holder(column: Field) -> exp.Expr | None:
