@@ -24,7 +24,9 @@ _QUERIES = (exp.Select, exp.SetOperation, exp.Subquery)
 # A function that we do not know may be an aggregate.
 _NOT_OF_ONE_ROW = (exp.Anonymous, exp.Rand, exp.Uuid, exp.Explode, exp.ExplodingGenerateSeries, exp.NextValueFor)
 # These put a bare column's name into the value, as a field's.
-_NAMING = frozenset({"struct_insert", "struct_update", "union_value", "alias", "xmlforest", "xmlattributes", "formatrow"})
+_NAMING = frozenset(
+    {"struct_insert", "struct_update", "union_value", "alias", "xmlforest", "xmlattributes", "formatrow"}
+)
 _AFTER_WINDOWS = ("qualify", "distinct", "limit", "offset")
 
 
