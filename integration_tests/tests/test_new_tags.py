@@ -113,3 +113,25 @@ def test_the_warehouse_agrees_once_the_branch_is_loaded(warehouse, tmp_path):
     gained = {(node_id, tag, is_certain) for node_id, tag, _, is_certain in holders() - before}
     assert len(gained) > 10
     assert {(each["node_id"], each["tag"], each["is_certain"]) for each in report["new_tags"]} == gained
+
+
+@pytest.mark.parametrize(
+    ("items", "expected"),
+    [
+        ("email, city as town, id, 0 as rank", set()),
+        ("email, id, 0 as rank", set()),
+        # It cannot be built. But if it were repaired, the column that it still finds would bring the tag.
+        ("email, city as town, id, length(email) as rank", {("places", "pii", True, "rank")}),
+    ],
+)
+def test_a_reader_that_the_branch_breaks_gets_no_tag_from_the_name_that_it_misses(warehouse, tmp_path, items, expected):
+    def edition(items):
+        p = Sketch()
+        p.table("people", "id email city")["columns"] = {"email": {"tags": ["pii"]}}
+        p.select("stg", f"select {items} from {{people}}")
+        p.select("places", "select city, rank from {stg}")
+        p.dashboard("map", "places")["meta"] = {"columns": ["city"]}
+        return p
+
+    warehouse.run("refresh", edition("email, city, id, 0 as rank").saved(tmp_path / "production"))
+    assert new_tags(warehouse, edition(items).saved(tmp_path / "branch")) == expected

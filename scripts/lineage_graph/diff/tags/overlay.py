@@ -24,6 +24,7 @@ def overlaid(flows: Flows, before: Side, after: Side, project: Project) -> Flows
             new.steps.pop(project.graph_id(state.node_id), None)
     for state in after.values():
         new.types.setdefault(project.graph_id(state.node_id), state.kind)
+    has_all_columns = {state.node_id for state in after.values() if state.has_all_columns}
     for state in after.values():
         asset_id = project.graph_id(state.node_id)
         if state.analysis or state.has_own_columns or asset_id not in flows.types:
@@ -32,9 +33,15 @@ def overlaid(flows: Flows, before: Side, after: Side, project: Project) -> Flows
         if state.analysis:
             new.steps[asset_id] = [*_reported(flows, asset_id), *_analysed_steps(state, project, new.types)]
     grown = {each for each, ids in new.columns.items() if set(ids).difference(flows.columns.get(each, ()))}
+    known = {column for ids in flows.columns.values() for column in ids}
     for unique_id, state in after.items():
         asset_id, old = project.graph_id(state.node_id), before.get(unique_id)
-        if state.kind == "exposure" and not (old and old.declaration_hash == state.declaration_hash):
+        if old and _is_broken_by_inputs(old, state, has_all_columns):
+            # The name that it misses was guessed to come from any column. It can only mean what it meant before.
+            sure = (each for each in new.steps[asset_id] if not each.is_doubt)
+            fresh = (each for each in sure if not (each.is_guess and each.from_id in known))
+            new.steps[asset_id] = [*flows.steps.get(asset_id, ()), *fresh]
+        elif state.kind == "exposure" and not (old and old.declaration_hash == state.declaration_hash):
             new.steps[asset_id] = [*_reported(flows, asset_id), *_listed_steps(state, project, new)]
         elif state.kind == "exposure" and grown.intersection(map(project.graph_id, state.parents)):
             # A name that it lists may now mean a new column too.
@@ -45,6 +52,15 @@ def overlaid(flows: Flows, before: Side, after: Side, project: Project) -> Flows
             moved = Step(project.graph_id(state.own_id), asset_id, is_doubt=True)
             new.steps[asset_id] = [*new.steps.get(asset_id, ()), moved]
     return new
+
+
+def _is_broken_by_inputs(old: State, new: State, has_all_columns: set[str]) -> bool:
+    """The same SQL, which its inputs' columns, all of them known, no longer fit."""
+    before, after = old.fingerprint, new.fingerprint
+    if not (new.analysis and before and after and before.text == after.text):
+        return False
+    inputs = new.parents | {edge.from_asset_id for edge in new.analysis.edges}
+    return not set(after.faults) <= set(before.faults) and inputs - {new.node_id} <= has_all_columns
 
 
 def _reported(flows: Flows, asset_id: str) -> list[Step]:
