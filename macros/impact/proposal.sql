@@ -62,6 +62,8 @@
     {% endfor %}
     with found as (select * from (values {{ found | join(', ') }}) as listed (change_key, asset_key, verdict)),
 
+    followed as ({{ lineage_graph.followed_renames(changes, tables) }}),
+
     kept as (
         select hit.*
         from {{ hits }} as hit
@@ -71,8 +73,10 @@
         inner join {{ tables.node_keys }} as origin on hit.origin_key = origin.node_key
         left join (select distinct asset_key, verdict from found) as confirmed
             on hit.origin_key = confirmed.asset_key and hit.verdict = confirmed.verdict
+        left join followed on hit.change_key = followed.change_key
         where case
             when {{ lineage_graph.is_among('origin.node_id', proposal.removed) }} then false
+            when followed.change_key is not null and {{ lineage_graph.is_change_of_data('hit.verdict') }} then false
             when changed.effect = 'retype' and {{ lineage_graph.is_among('origin.node_id', proposal.get('bound')) }}
                 then confirmed.asset_key is not null and hit.verdict = {{ ranks.type_changes }}
             when changed.is_unsure and changed.effect = 'rename' and via.node_type != 'column'
@@ -103,6 +107,43 @@
     from found
     left join kept on found.asset_key = kept.asset_key and found.verdict = kept.verdict
     where found.change_key >= 0 and kept.asset_key is null
+{% endmacro %}
+
+
+{#
+    The renames that change no data by themselves. Whatever uses such a column names it, and so either fails, with all
+    below it, or was edited, and has its own changes. And `*` takes it only to models whose SQL was compared.
+#}
+{% macro followed_renames(changes, tables) %}
+    {% set listed = [] %}
+    {% for change in changes %}
+        {% do listed.extend(['(%d, %d)' % (loop.index0, change.node_key)] if change.keeps_values and change.node_key and not change.is_unsure else []) %}
+    {% endfor %}
+    {% if not listed %}
+    select -1 as change_key
+    {% else %}
+    with renames as (select * from (values {{ listed | join(', ') }}) as listed (change_key, node_key)),
+
+    carried as (
+        select change_key, node_key from renames
+        union all
+        select renames.change_key, pair.node_key
+        from renames
+        inner join {{ tables.star_closure }} as pair on renames.node_key = pair.root_key
+    )
+
+    select change_key from renames
+
+    except
+
+    select carried.change_key
+    from carried
+    inner join {{ tables.keyed_edges }} as edge on carried.node_key = edge.from_key
+    inner join {{ tables.node_keys }} as reader on edge.to_asset_key = reader.node_key
+    group by carried.change_key, carried.node_key, reader.node_key
+    having min(case when edge.is_star and {{ lineage_graph.is_among('reader.node_id', tables.proposal.reread) }} then 1 else 0 end) = 0
+        and max(case when edge.edge_type = 'required' and edge.drop_group is null then 1 else 0 end) = 0
+    {% endif %}
 {% endmacro %}
 
 

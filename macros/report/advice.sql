@@ -13,9 +13,11 @@
         'edit': ('It is not known which columns the edit changes.', 'Build all that it may affect before you merge.'),
         'fault': ('The branch does not build as it is.', 'Repair the files that break.'),
     } %}
-    {% set kinds = [] %}
+    {% set kinds, ranks = [], lineage_graph.verdict_ranks() %}
     {% for row in rows %}
-        {% do kinds.append(row.root.change if not row.root.finding else 'fault' if row.verdict == 'breaks' else none) %}
+        {# On a branch, what only gets other data from a drop or a rename does not fail. #}
+        {% set is_silent = row.root.own_id and row.root.change in ['drop', 'rename'] and row.strength >= ranks.rows_change %}
+        {% do kinds.append('logic' if is_silent else row.root.change if not row.root.finding else 'fault' if row.verdict == 'breaks' else none) %}
     {% endfor %}
     {% set listed = [] %}
     {% for kind in kinds | select | unique if kind in advice %}

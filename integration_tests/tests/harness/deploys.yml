@@ -61,6 +61,39 @@ var_in_incremental_branch:
     {% if is_incremental() %} where id > {{ var('_least') }} {% endif %}
   says: {_a: may_break}
   changes: [_a]
+rename_followed:
+  models/_a.sql: select id, fare as «cost ==> price» from {{ trips() }}
+  models/_b.sql: select sum(«cost ==> price») as total from {{ ref('_a') }} where «cost ==> price» > 60
+  models/_c.sql: select total from {{ ref('_b') }}
+  models/_d.sql: select count(*) as n from {{ ref('_c') }} where total > 0
+  changes: [_a]
+rename_followed_behind_a_star:
+  models/_a.sql: select id, fare as «cost ==> price» from {{ trips() }}
+  models/_b.sql: select * from {{ ref('_a') }}
+  models/_c.sql: select sum(«cost ==> price») as total from {{ ref('_b') }}
+  models/_d.sql: select total from {{ ref('_c') }}
+  says: {_b: loses_column}
+  changes: [_a, _b]
+rename_with_new_logic:
+  models/_a.sql: select id, «fare as cost ==> fare + tip as price» from {{ trips() }}
+  models/_b.sql: select sum(«cost ==> price») as total from {{ ref('_a') }}
+  models/_c.sql: select total from {{ ref('_b') }}
+  says: {_c: values_change}
+  changes: [_a, _b, _c]
+rename_and_another_column:
+  models/_a.sql: select tip, fare as «cost ==> price» from {{ trips() }}
+  models/_b.sql: select sum(«cost ==> tip») as total from {{ ref('_a') }}
+  models/_c.sql: select total from {{ ref('_b') }}
+  says: {_c: values_change}
+  changes: [_a, _b, _c]
+rename_into_an_incremental:
+  models/_a.sql: select id, fare as «cost ==> price» from {{ trips() }}
+  models/_b.sql: >-
+    {{ config(materialized='incremental', on_schema_change='append_new_columns') }} select * from {{ ref('_a') }}
+  models/_c.sql: select sum(«cost ==> price») as total from {{ ref('_b') }}
+  models/_d.sql: select total from {{ ref('_c') }}
+  says: {_b: loses_column, _d: values_change}
+  changes: [_a, _b, _c, _d]
 snapshot_renames_valid_to:
   snapshots/_s.yml: |
     snapshots:

@@ -24,15 +24,15 @@ class MovedCtes:
 
     def between(self, old: State, new: State) -> tuple[list[State], list[State]]:
         """Models that only one side has, and those that stand between one side and the tables that the other reads."""
-        ours = _Inlining(old, self.old, lambda node_id: node_id, self._is_plain)
-        theirs = _Inlining(new, self.new, self.old_id, self._is_plain)
+        ours = _Inlining(old, self.old, lambda node_id: node_id, self.is_plain)
+        theirs = _Inlining(new, self.new, self.old_id, self.is_plain)
         ours.take(lambda state: state.node_id not in self._kept)
         theirs.take(lambda state: not self._comparison.old[state.unique_id])
         ours.reach(theirs.tables())
         theirs.reach(ours.tables())
         return list(ours.inlined.values()), list(theirs.inlined.values())
 
-    def _is_plain(self, state: State) -> bool:
+    def is_plain(self, state: State) -> bool:
         """Whether it holds just what its query gives."""
         differences, is_new = self._comparison.differences, self._comparison.head.get(state.unique_id) is state
         setting = (differences.after if is_new else differences.before).get(state.unique_id, {}).get("materialized")

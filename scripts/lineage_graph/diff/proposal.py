@@ -38,6 +38,7 @@ class Change:
 @dataclass(frozen=True, kw_only=True)
 class ColumnChange(Change):
     asset_id: str
+    keeps_values: bool = False  # of a rename: each table that gets the new name has the old values under it
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from lineage_graph.diff.changes import branch_changes, doubt, logic_changes, row
 from lineage_graph.diff.comparison import Comparison
 from lineage_graph.diff.faults import uses_of_lost_columns
 from lineage_graph.diff.proposal import Change, Verdict
+from lineage_graph.diff.renames import mark_plain_renames
 from lineage_graph.diff.state import BUILT, State
 from lineage_graph.feeds.dbt.settings import CODE
 from lineage_graph.sql.fingerprint import Fingerprint
@@ -32,6 +33,7 @@ def compare_queries(comparison: Comparison) -> None:
     for old, new in comparison.pairs():
         if new.analysis and not comparison.is_unread(old, new):
             _compare(comparison, old, new, meanings)
+    mark_plain_renames(comparison, lambda old, new: meanings().difference(old, new) is not None)
 
 
 def _compare(comparison: Comparison, old: State, new: State, meanings: "Callable[[], Meanings]") -> None:
