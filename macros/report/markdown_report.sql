@@ -91,7 +91,7 @@
 {# `label` is escaped already. Only a web address is linked, and only if nothing in it could end the link or its cell. #}
 {% macro markdown_link(label, url) %}
     {% set address = (url or '') | replace(' ', '%20') | replace('(', '%28') | replace(')', '%29') | replace("'", '%27') %}
-    {% set is_plain = modules.re.fullmatch('(?i)https?://[\\w.~:/?#@!&+,;=%-]{1,500}', address) %}
+    {% set is_plain = lineage_graph.whole_match('https?://[\\w.~:/?#@!&+,;=%-]{1,500}', address, 'i') %}
     {{ return('[' ~ label ~ '](' ~ address ~ ')' if is_plain else label) }}
 {% endmacro %}
 
