@@ -52,7 +52,8 @@ def test_a_reader_outside_dbt_breaks_alone(warehouse, tmp_path):
 
 def test_a_union_by_name_outside_dbt_gets_nulls_under_the_old_name(warehouse, tmp_path):
     outside = """
-        create table db.x.old (id int, amount int);
+        create table db.s.stg (id int, amount double);
+        create table db.x.old (id int, amount double);
         create view db.x.united as select * from db.s.stg union all by name select * from db.x.old;
         create view db.x.summed as select sum(amount) as total from db.x.united;
     """

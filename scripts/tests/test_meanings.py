@@ -165,7 +165,7 @@ def test_the_order_of_an_ephemeral_reaches_its_readers(judge):
     assert list(changes(edition("a"), edition("a desc"))) == ["e"]
 
 
-@pytest.mark.parametrize("item", ["struct_pack(NAME)", "alias(NAME)", "to_json(s)"])
+@pytest.mark.parametrize("item", ["struct_pack(NAME)", "upper(alias(NAME))", "to_json(s)"])
 def test_following_a_rename_is_a_change_where_the_name_is_part_of_the_value(judge, item):
     base, branch = (
         {"s": f"select k, a as {name} from {{t}}", "m": f"select {item.replace('NAME', name)} as r from {{s}} s"}
