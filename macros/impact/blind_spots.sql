@@ -46,7 +46,8 @@
     {% for node_id in doubted | list %}
         {% do doubted.setdefault(modules.re.sub('\\.("([^"]|"")*"|[^."]*)$', '', node_id), none) %}
     {% endfor %}
-    {% set gaps = lineage_graph.ask(tables, 'select node_id, name, gap, reason, is_unread, is_in_bi from ' ~ tables.asset_gaps
+    {# A graph that an earlier release built has no is_in_bi. #}
+    {% set gaps = lineage_graph.ask(tables, 'select * from ' ~ tables.asset_gaps
         ~ ' where is_unread or ' ~ lineage_graph.may_be_among('node_id', doubted | list)) %}
     {% for gap in lineage_graph.sorted_by(gaps | selectattr('node_id', 'in', doubted) | rejectattr('gap', 'eq', 'unmatched_table'), 'name', 'node_id') %}
         {% do spots.append(lineage_graph.blind_spot(gap.gap, gap.reason, gap.node_id, gap.name)) %}
