@@ -72,7 +72,7 @@
         'uncompiled branch': 'an is_incremental() branch that was not compiled seems to use the column',
         'hook': 'one of its hooks seems to use the column',
         'unit test': 'one of its unit tests names the column, and `dbt build` skips a model whose unit test fails',
-        'bi': 'it may use the column, as in a branch of a template, a setting left behind, or a name that two tables share',
+        'bi': 'it may use the column: in some branches of a template, a leftover setting, an extract, or a name that two tables share',
         'rebinds': 'it may still compile without the column, but then means something else',
     }) }}
 {% endmacro %}
