@@ -1,5 +1,6 @@
 """`lineage explore` without a browser. integration_tests/explorer has the tests in one."""
 
+import re
 import socket
 import threading
 from urllib.error import HTTPError
@@ -39,6 +40,20 @@ def test_a_new_site_replaces_the_last_and_nothing_else(graph, tmp_path):
     (second,) = (site / "lineage-data").iterdir()
     assert second != first
     assert sorted(each.name for each in site.iterdir()) == ["CNAME", "index.html", "lineage-data"]
+
+
+def test_each_project_brings_its_own_seeds_wherever_the_command_runs(tmp_path, monkeypatch):
+    for name in ("shop", "mart", "elsewhere"):
+        (tmp_path / name / "seeds").mkdir(parents=True)
+        (tmp_path / name / "dbt_project.yml").write_text(f"name: {name}\nvars: {{lineage_owners_seed: owners}}")
+        (tmp_path / name / "seeds/owners.csv").write_text(f"asset,person\nraw.{name},Ann")
+        project = Artifacts(name, "duckdb")
+        project.source("raw", ("db", "raw", name), {"id": "int"})
+        project.write(tmp_path / name / "target")
+    monkeypatch.chdir(tmp_path / "elsewhere")
+    outcome = lineage("explore", "../shop/target", "../mart/target", "--output", "site")
+    assert outcome.code == 0, outcome.err
+    assert re.findall(r"Loaded the seeds of (\w+)", outcome.err) == ["shop", "mart"]
 
 
 def test_bad_input_is_refused_and_nothing_is_lost(graph, tmp_path):

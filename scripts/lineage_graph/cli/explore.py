@@ -1,6 +1,7 @@
 """The command that shows the graph as a picture."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +16,7 @@ from lineage_graph.progress import counted, say
 
 if TYPE_CHECKING:
     from lineage_graph.graph import Graph
+    from lineage_graph.store.destination import Destination
 
 _ARTIFACTS_ALONE = (
     "this is from dbt's artifacts alone, so it does not see other dbt projects, or readers that only a feed reports "
@@ -61,7 +63,6 @@ def explore(output: Path | None, node: str | None, port: int, browser: bool, **s
 def _graph(folders: tuple[Path, ...], jobs: int | None, **connection: Any) -> Iterator["Graph"]:
     from lineage_graph.graph import Graph, find_destination
     from lineage_graph.store.build import build_graph
-    from lineage_graph.store.destination import throwaway_destination
 
     is_temporary = folders and not connection["duckdb"]
     if is_temporary and any(connection[name] for name in ("profile", "target", "profiles_dir", "schema")):
@@ -69,19 +70,33 @@ def _graph(folders: tuple[Path, ...], jobs: int | None, **connection: Any) -> It
             "`explore` loads nothing into a warehouse. Leave DIR out to see the graph that is there, "
             "or run `lineage refresh DIR` first."
         )
-    near = folders[0] if folders else None
     with TemporaryDirectory(prefix="lineage_") as scratch:
         if is_temporary:
-            destination = throwaway_destination(Path(scratch), connection["project_dir"], near)
+            loads = _loads_by_project(folders, Path(scratch), connection["project_dir"])
         else:
-            destination = find_destination(**connection, near=near)
-        for notice in destination.notices:
-            say(notice)
+            loads = [(find_destination(**connection, near=folders[0] if folders else None), folders)]
+        for destination, own_folders in loads:
+            for notice in destination.notices:
+                say(notice)
+            load_folders(own_folders, destination, jobs, with_host_seeds=True)
+        destination = loads[0][0]
         if folders:
-            load_folders(folders, destination, jobs, with_host_seeds=True)
             build_graph(destination, (lambda _: None) if is_temporary else say)
         with Graph(destination, stand_in_reason=_ARTIFACTS_ALONE if is_temporary else None) as graph:
             yield graph
+
+
+def _loads_by_project(
+    folders: Sequence[Path], scratch: Path, project_dir: Path | None
+) -> list[tuple["Destination", Sequence[Path]]]:
+    """Each folder gets the seeds and settings of the project that it lies in, wherever the command is run."""
+    from lineage_graph.store.destination import throwaway_destination
+
+    by_project = defaultdict(list)
+    for folder in folders:
+        above = (each for each in folder.resolve().parents[:2] if (each / "dbt_project.yml").is_file())
+        by_project[project_dir or next(above, None)].append(folder)
+    return [(throwaway_destination(scratch, project, own[0]), own) for project, own in by_project.items()]
 
 
 def _open_in_browser(address: str) -> None:
