@@ -63,6 +63,7 @@ class ExplorerPage:
 
     def show_all(self):
         self.page.evaluate("() => { for (let more; (more = document.querySelector('.more button')); ) more.click() }")
+        self.page.locator(".warning details").evaluate_all("all => all.forEach(each => { each.open = true })")
 
     def cards(self):
         """Each card's mark, by its node's id."""

@@ -123,6 +123,39 @@ def test_unread_code_and_guessed_uses_are_blind_spots(visit, explore):
     assert gaps >= {"failed", "guessed_use", "unread_code"}
 
 
+def test_a_long_list_of_blind_spots_opens_to_show_every_name(visit, explore):
+    shop = Artifacts("shop", "duckdb")
+    raw = shop.source("raw", ("db", "raw", "orders"), {"id": "int"})
+    for number in range(8):
+        shop.exposure(f"board_{number}", "ann", [raw])
+    explorer = visit(explore(shop).address, view_of("db.raw.orders.id", change="drop"))
+    assert "board_4 and 3 more" in explorer.text("Blind spots")
+    explorer.page.locator(".warning summary").click()
+    assert "board_5, board_6, board_7" in explorer.text("Blind spots")
+
+
+def test_a_trace_does_not_look_complete_where_it_is_not(visit, demo):
+    explorer = visit(demo.address, view_of("retail.main_staging.stg_payments.amount"))
+    assert "may read fct_payments, rpt_payment_methods." in explorer.text("Blind spots")
+    assert explorer.cards()["unseen:Finance planning tool"] == "May read it"
+    with explorer.page.expect_download() as download:
+        explorer.press("Export SVG")
+    assert "Blind spot: Finance planning tool" in download.value.path().read_text()
+    explorer.go(view_of("retail.main_reports.rpt_payment_methods.collected"))
+    assert "Readers outside dbt are seen only" in explorer.text("Blind spots")
+
+
+def test_a_trace_goes_on_below_code_that_was_not_read(visit, explore):
+    """The namesake in `garbled` is only a guess, so `tax` may come from `total` too."""
+    shop = Artifacts("shop", "duckdb")
+    raw = shop.source("raw", ("db", "raw", "orders"), {"total": "int"})
+    garbled = shop.model(("db", "s", "garbled"), "selec total ((", [raw], {"total": "int", "tax": "int"})
+    shop.model(("db", "s", "taxes"), "select tax from db.s.garbled", [garbled])
+    explorer = visit(explore(shop).address, view_of("db.raw.orders.total"))
+    assert "db.s.taxes" in explorer.cards()
+    assert "garbled: its SQL does not parse" in explorer.text("Blind spots")
+
+
 def report_page(visit, tmp_path, *command, code=0):
     as_html, as_json = (lineage(*command, "--format", form) for form in ("html", "json"))
     assert (as_html.code, as_json.code) == (code, code), as_html.err

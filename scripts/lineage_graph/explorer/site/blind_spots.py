@@ -32,7 +32,7 @@ def of_assets(reading: Reading, drawing: Drawing) -> dict[int, list[Content]]:
 def _unseen_readers(reading: Reading) -> Iterator[tuple[str, Content]]:
     macros, tables = reading.macros, reading.tables
     for row in reading.rows(macros.unmapped_tables(tables), "system_name"):
-        yield row["node_id"], macros.unmapped_system_spot(row["system_name"], [row["full_name"]])
+        yield row["node_id"], macros.unmapped_system_spot(row["system_name"], [])  # the page adds the tables' names
     for row in reading.rows(macros.dangling_links(tables), "reader"):
         yield row["node_id"], macros.unknown_reader_spot(row)
 

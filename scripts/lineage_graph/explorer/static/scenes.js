@@ -2,11 +2,11 @@
 
 import { html } from "explorer/dom.js";
 import { unique } from "explorer/lists.js";
-import { answerHead, answerPanel, captionOf } from "explorer/panel/answer.js";
+import { answerHead, answerPanel } from "explorer/panel/answer.js";
 import { ownerPanel, tagPanel } from "explorer/panel/groups.js";
 import { homeHead, homePanel } from "explorer/panel/home.js";
 import { commandSection, nodeHead, nodePanel } from "explorer/panel/node.js";
-import { contactFacts, facts } from "explorer/panel/parts.js";
+import { captionOf, contactFacts, facts } from "explorer/panel/parts.js";
 import { affectedBy, reported } from "explorer/scopes/affected.js";
 import { owned, tagged } from "explorer/scopes/groups.js";
 import { neighbourhood } from "explorer/scopes/neighbourhood.js";
@@ -25,11 +25,13 @@ export async function sceneOfSite(site, view) {
     const carriers = known(site.tags.get(view.tag), "tag", view.tag);
     const scope = { ...tagged(site.graph, view.tag, carriers), unseenReadersOf: site.unseenReadersOf };
     const head = [html("h1", {}, view.tag), facts("tag", `on ${counted(scope.marks.size, "asset")}`)];
+    const unseen = site.blindSpotsOf([...scope.marks.keys()]).filter(({ gap }) => gap !== "guessed_use");
+    const spots = [...unseen, ...site.blindSpots()];
     return {
       title: view.tag,
-      caption: [`Where ${view.tag} goes`],
+      caption: captionOf(`Where ${view.tag} goes`, spots),
       head,
-      panel: tagPanel(site, carriers, scope, view),
+      panel: tagPanel(site, carriers, spots, scope, view),
       scope,
     };
   }
@@ -61,7 +63,7 @@ export function sceneOfReport(graph, report, view) {
   const panel = answerPanel(graph, answer, view, false);
   return {
     title: report.headlines.join(" "),
-    caption: captionOf(answer),
+    caption: captionOf(report.headlines.join(" "), answer.blind_spots),
     head: answerHead(graph, answer),
     panel,
     scope,
@@ -71,24 +73,36 @@ export function sceneOfReport(graph, report, view) {
 /** @param {Site} site @param {View} view @param {number} node @returns {Promise<Scene>} */
 async function nodeScene(site, view, node) {
   const { graph } = site;
-  const title = graph.nameOf(node);
   const change = graph.isColumn(node) && (view.change === "drop" || view.change === "logic") ? view.change : undefined;
   const head = nodeHead(site, node, change);
-  if (!change) {
-    const scope = graph.isColumn(node) ? trail(graph, node) : neighbourhood(graph, node);
-    return { title, caption: [title], head, panel: await nodePanel(site, node), scope };
-  }
+  if (!change) return { head, ...(await surroundings(site, node)) };
   const answer = await whatIf(site, node, change);
   const panel = [answerPanel(graph, answer, view, true), await commandSection(site, node, change)];
   const words = change === "drop" ? "Dropped here" : "Changed here";
   const scope = { ...affectedBy(graph, node, answer, words), unseenReadersOf: site.unseenReadersOf };
   return {
     title: answer.headlines[0],
-    caption: captionOf(answer),
+    caption: captionOf(answer.headlines[0], answer.blind_spots),
     head: [head, answerHead(graph, answer)],
     panel,
     scope,
   };
+}
+
+/** A column's trail or an asset's neighbours, with what they may leave out. @param {Site} site @param {number} node */
+async function surroundings(site, node) {
+  const { graph } = site;
+  const title = graph.nameOf(node);
+  const { scope, up, down } = graph.isColumn(node)
+    ? trail(graph, node)
+    : { scope: neighbourhood(graph, node), up: [node], down: [node] };
+  const own = [...site.blindSpotsOf(down), ...site.coverageOf(unique([...down, ...up]))];
+  const all = [...own, ...site.blindSpots()];
+  // The blind spots of every answer matter most where a node seems to have no reader.
+  const seemsUnread = !graph.isTest(node) && !scope.linesOn("down", graph.assetOf(node)).length;
+  const unseenReadersOf = (/** @type {number} */ asset) => (down.includes(asset) ? site.unseenReadersOf(asset) : []);
+  const panel = await nodePanel(site, node, seemsUnread ? all : own);
+  return { title, caption: captionOf(title, all), panel, scope: { ...scope, unseenReadersOf } };
 }
 
 /** @template Found @param {Found | undefined} found @param {string} noun @param {string} name */

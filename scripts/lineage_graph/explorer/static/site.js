@@ -3,7 +3,7 @@
 import { load } from "explorer/data.js";
 import { Graph } from "explorer/graph.js";
 import { add, grouped } from "explorer/lists.js";
-import { counted, readableTime } from "explorer/words.js";
+import { counted, firstFew, readableTime } from "explorer/words.js";
 
 const UNSEEN_READERS = ["unmapped_system", "unknown_reader"];
 
@@ -54,6 +54,24 @@ export class Site {
   /** @param {number} asset */
   unseenReadersOf = (asset) =>
     (this.data.asset_blind_spots[asset] ?? []).flatMap(({ gap, name }) => (UNSEEN_READERS.includes(gap) && name) || []);
+
+  /** Those that hold because these assets are touched. @param {number[]} assets */
+  blindSpotsOf(assets) {
+    const spots = assets.flatMap((asset) =>
+      (this.data.asset_blind_spots[asset] ?? []).map((spot) => ({ ...spot, asset })),
+    );
+    const ofSystems = spots.filter(({ gap }) => gap === "unmapped_system");
+    const systems = Array.from(grouped(ofSystems, ({ name }) => name).values(), (own) => ({
+      ...own[0],
+      reason: own[0].reason + firstFew(own.map(({ asset }) => this.graph.nameOf(asset))),
+    }));
+    return [...systems, ...spots.filter(({ gap }) => gap !== "unmapped_system")];
+  }
+
+  /** Why it is not known which columns these assets use. @param {number[]} assets */
+  coverageOf(assets) {
+    return assets.flatMap((asset) => this.gapsOf.get(asset) ?? []);
+  }
 
   /** Those of every answer, as of now. */
   blindSpots() {

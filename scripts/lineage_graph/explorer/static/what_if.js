@@ -94,9 +94,6 @@ function blindSpots(site, root, impacts) {
   const touched = unique([root, ...impacts.map(({ node }) => node)]);
   const doubts = impacts.filter(({ verdict }) => verdict.startsWith("may_"));
   const mayBreak = new Set(doubts.flatMap(({ node, verdict }) => (verdict === "may_break" ? node : [])));
-  const own = touched.flatMap((asset) =>
-    (site.data.asset_blind_spots[asset] ?? []).filter(({ gap }) => gap !== "guessed_use" || mayBreak.has(asset)),
-  );
-  const gaps = doubts.length ? touched.flatMap((asset) => site.gapsOf.get(asset) ?? []) : [];
-  return [...own, ...gaps, ...site.blindSpots()];
+  const own = site.blindSpotsOf(touched).filter(({ gap, asset }) => gap !== "guessed_use" || mayBreak.has(asset));
+  return [...own, ...(doubts.length ? site.coverageOf(touched) : []), ...site.blindSpots()];
 }

@@ -3,18 +3,9 @@
 import { addressOf } from "explorer/address.js";
 import { html, outsideLink } from "explorer/dom.js";
 import { grouped } from "explorer/lists.js";
-import {
-  blindSpotLines,
-  blindSpotSection,
-  breakable,
-  contactFacts,
-  facts,
-  list,
-  quiet,
-  section,
-} from "explorer/panel/parts.js";
+import { blindSpotSection, breakable, contactFacts, facts, list, quiet, section } from "explorer/panel/parts.js";
 import { markOf } from "explorer/scopes/affected.js";
-import { capitalised, counted, firstFew, spaced } from "explorer/words.js";
+import { capitalised, firstFew, spaced } from "explorer/words.js";
 
 /** @import {Graph} from "explorer/graph.js" */
 
@@ -67,16 +58,6 @@ export function answerPanel(graph, answer, view, isInSite) {
       );
     }),
     answer.sections.filter((each) => !each.is_leading).map(textSection),
-  ];
-}
-
-/** What an exported picture says of itself. @param {Answer} answer */
-export function captionOf(answer) {
-  const spots = blindSpotLines(answer.blind_spots).map((line) => `Blind spot: ${line}`);
-  return [
-    answer.headlines.join(" "),
-    ...spots.slice(0, 6),
-    ...(spots.length > 6 ? [`And ${counted(spots.length - 6, "more blind spot")}.`] : []),
   ];
 }
 

@@ -7,9 +7,11 @@ import { blindSpotSection, breakable, facts, list, nodeLink, section } from "exp
 
 /** @import {Site} from "explorer/site.js" */
 
-/** @param {Site} site @param {SiteData["tags"][string]} carriers @param {Scope} scope @param {View} view */
-export function tagPanel(site, carriers, scope, view) {
-  const { graph } = site;
+/**
+ * @param {Site} site @param {SiteData["tags"][string]} carriers @param {BlindSpot[]} spots
+ * @param {Scope} scope @param {View} view
+ */
+export function tagPanel({ graph }, carriers, spots, scope, view) {
   const nodesOf = grouped(unique(carriers.map(([node]) => node)), (node) => graph.assetOf(node));
   const assets = sortedBy(nodesOf.keys(), (asset) => [scope.marks.get(asset)?.rank ?? 0, graph.levelOf(asset)]);
   const picked = assets.find((asset) => graph.idOf(asset) === view.pick);
@@ -37,9 +39,6 @@ export function tagPanel(site, carriers, scope, view) {
       ),
     );
   };
-  const unseen = assets
-    .flatMap((asset) => site.data.asset_blind_spots[asset] ?? [])
-    .filter(({ gap }) => gap !== "guessed_use");
   return [
     picked !== undefined &&
       section(
@@ -51,7 +50,7 @@ export function tagPanel(site, carriers, scope, view) {
           html("a", { href: addressOf({ node: view.pick }) }, "Explore from here"),
         ),
       ),
-    blindSpotSection([...unseen, ...site.blindSpots()]),
+    blindSpotSection(spots),
     Array.from(
       grouped(assets, (asset) => scope.marks.get(asset)?.words ?? ""),
       ([words, alike]) => section(words, list(alike, entry)),

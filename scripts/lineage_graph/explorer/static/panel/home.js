@@ -1,7 +1,7 @@
 // The first screen: the hubs, the recent changes and the gaps.
 
 import { html } from "explorer/dom.js";
-import { blindSpotLines, changeLines, facts, list, nodeLink, quiet, section, tagLink } from "explorer/panel/parts.js";
+import { blindSpotList, changeLines, facts, list, nodeLink, quiet, section, tagLink } from "explorer/panel/parts.js";
 import { capitalised, counted, readableTime } from "explorer/words.js";
 
 /** @import {Site} from "explorer/site.js" */
@@ -59,7 +59,10 @@ export function homePanel(site) {
     section(
       "Gaps",
       quiet("What the graph cannot see."),
-      list(blindSpotLines(site.blindSpots().filter(({ reason }) => !listedGaps.has(reason))), (line) => line, 3),
+      blindSpotList(
+        site.blindSpots().filter(({ reason }) => !listedGaps.has(reason)),
+        3,
+      ),
       list(
         data.coverage,
         (gap) => [

@@ -53,8 +53,8 @@ export function nodeHead({ graph }, node, change) {
   ];
 }
 
-/** @param {Site} site @param {number} node */
-export async function nodePanel(site, node) {
+/** @param {Site} site @param {number} node @param {BlindSpot[]} spots */
+export async function nodePanel(site, node, spots) {
   const { graph } = site;
   const asset = graph.assetOf(node);
   const isColumn = graph.isColumn(node);
@@ -62,7 +62,6 @@ export async function nodePanel(site, node) {
   const tags = Array.from(site.tagsOf.get(node) ?? [], ([tag, isGuess]) => tagLink(tag, isGuess));
   const tests = graph.linesOn("down", node).flatMap(({ to }) => (graph.isTest(to) ? graph.assetOf(to) : []));
   const columns = isColumn ? [] : graph.columnsOf(node);
-  const gaps = [...(site.gapsOf.get(asset) ?? []), ...(site.data.asset_blind_spots[asset] ?? [])];
   return [
     html(
       "section",
@@ -78,7 +77,7 @@ export async function nodePanel(site, node) {
           details.ready_by && `ready by ${details.ready_by}`,
         ),
     ),
-    gaps.length > 0 && blindSpotSection(gaps),
+    spots.length > 0 && blindSpotSection(spots),
     isColumn && (await computedSection(site, node)),
     columns.length > 0 &&
       section(

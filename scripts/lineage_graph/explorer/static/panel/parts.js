@@ -8,6 +8,8 @@ import { capitalised, counted, firstFew, readableTime } from "explorer/words.js"
 /** @import {Graph} from "explorer/graph.js" */
 
 const MORE = 200;
+const NAMES = 5;
+const CAPTION_LINES = 6;
 /** @type {Record<string, string | undefined>} */
 const STATUSES = { guessed: "only a guess", unchecked: "not checked lately", left: "has left", team: "only a team" };
 
@@ -88,22 +90,36 @@ export function changeLines({ at, summary }) {
 }
 
 /** Blind spots with one reason share a sentence. @param {BlindSpot[]} spots */
-export function blindSpotLines(spots) {
+function blindSpotSentences(spots) {
   return Array.from(
     grouped(spots, ({ reason }) => reason),
     ([reason, alike]) => {
       const names = unique(alike.flatMap(({ name }) => name ?? []));
-      return `${names.length ? `${firstFew(names)}: ${reason}` : capitalised(reason)}.`;
+      return { names, text: `${names.length ? `${firstFew(names, NAMES)}: ${reason}` : capitalised(reason)}.` };
     },
   );
 }
 
+/** A sentence that leaves names out opens to show them all. @param {BlindSpot[]} spots @param {number} first */
+export function blindSpotList(spots, first) {
+  return list(
+    blindSpotSentences(spots),
+    ({ names, text }) =>
+      names.length > NAMES ? html("details", {}, html("summary", {}, text), quiet(names.join(", "))) : text,
+    first,
+  );
+}
+
+/** What an exported picture says of itself. @param {string} title @param {BlindSpot[]} spots */
+export function captionOf(title, spots) {
+  const lines = blindSpotSentences(spots).map(({ text }) => `Blind spot: ${text}`);
+  const rest = lines.length > CAPTION_LINES ? [`And ${counted(lines.length - CAPTION_LINES, "more blind spot")}.`] : [];
+  return [title, ...lines.slice(0, CAPTION_LINES), ...rest];
+}
+
 /** @param {BlindSpot[]} spots */
 export function blindSpotSection(spots) {
-  const element = section(
-    "Blind spots",
-    spots.length ? list(blindSpotLines(spots), (line) => line, 4) : quiet("None is known."),
-  );
+  const element = section("Blind spots", spots.length ? blindSpotList(spots, 4) : quiet("None is known."));
   element.classList.toggle("warning", spots.length > 0);
   return element;
 }

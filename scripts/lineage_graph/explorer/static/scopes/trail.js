@@ -1,14 +1,18 @@
 // A column, traced to its ends.
 
 import { farEnd } from "explorer/graph.js";
+import { unique } from "explorer/lists.js";
 import { scopeOfLines } from "explorer/scopes/of_lines.js";
 
 /** @import {Graph} from "explorer/graph.js" */
 
-/** @param {Graph} graph @param {number} column */
+/** Also the assets that it passes in each direction. @param {Graph} graph @param {number} column */
 export function trail(graph, column) {
   const lines = { up: trailLines(graph, column, "up"), down: trailLines(graph, column, "down") };
-  return scopeOfLines(graph, [column], lines, { focus: column });
+  /** The column's own first. @param {Direction} direction */
+  const assetsOn = (direction) =>
+    unique([column, ...lines[direction].map((line) => farEnd(direction, line))].map((node) => graph.assetOf(node)));
+  return { scope: scopeOfLines(graph, [column], lines, { focus: column }), up: assetsOn("up"), down: assetsOn("down") };
 }
 
 /**
@@ -42,9 +46,8 @@ function unknownLines(graph, node, direction, known) {
     .filter((line) => !graph.isColumn(farEnd(direction, line)));
   if (!graph.isColumn(node)) return between;
   if (direction === "up" && known.length) return [];
-  const readers = new Set(known.map(({ to }) => graph.assetOf(to)));
   return between
-    .filter(({ to, kind }) => kind.is_opaque && (direction === "up" || !readers.has(to)))
+    .filter(({ kind }) => kind.is_opaque)
     .map((line) => ({
       ...line,
       [direction === "up" ? "to" : "from"]: node,
