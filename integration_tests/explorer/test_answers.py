@@ -187,6 +187,10 @@ def test_an_upstream_report_flows_from_left_to_right_too(visit, demo, tmp_path):
     question = ["fct_orders.net_revenue", "--direction", "upstream", "--duckdb", demo.file]
     explorer, _ = report_page(visit, tmp_path, "impact", *question)
     assert ("retail.main_staging.stg_orders.discount", NET_REVENUE) in explorer.wires()
+    question[0] = "revenue_dashboard"
+    assert (
+        report_page(visit, tmp_path, "impact", *question)[0].cards()["retail.main_marts.fct_orders"] == "Feeds, changed"
+    )
     explorer.assert_is_clear()
 
 
@@ -206,3 +210,31 @@ def test_a_failed_gate_still_gives_its_page(visit, tmp_path):
 
     explorer, _ = report_page(visit, tmp_path, "diff", tmp_path / "same", *against)
     assert "No change was found" in explorer.text()
+
+
+def test_a_branchs_page_says_what_happens_to_each_edited_asset(visit, tmp_path):
+    for folder, is_branch in (("base", False), ("branch", True)):
+        shop = Artifacts("shop", "duckdb")
+        raw, rates = (shop.source("raw", ("db", "raw", name), {"id": "int"}) for name in ("orders", "rates"))
+        shop.manifest["sources"][rates]["meta"] = {"owner": "rita@example.com"}
+        shop.model(("db", "s", "wider"), f"select id{', 1 as extra' * is_branch} from db.raw.orders", [raw])
+        shop.model(("db", "s", "filtered"), f"select id from db.raw.orders where id > {int(is_branch)}", [raw])
+        if is_branch:
+            shop.model(("db", "s", "fresh"), "select id from db.raw.rates", [rates])
+        else:
+            shop.model(("db", "s", "gone"), "select id + 1 as next from db.raw.orders", [raw])
+        shop.write(tmp_path / folder)
+    explorer, _ = report_page(visit, tmp_path, "diff", tmp_path / "branch", "--base", tmp_path / "base", "--no-graph")
+    assert explorer.cards() == {
+        "db.s.wider": "Edited",
+        "db.s.filtered": "Edited: rows change",
+        "db.s.fresh": "New",
+        "db.s.gone": "Removed",
+    }
+    assert explorer.page.locator('[data-card="db.s.wider"] .row').all_text_contents() == ["extra"]
+    assert "fresh will now rely on raw.rates." in explorer.text("Tell")
+
+
+def test_a_picture_that_depth_cuts_short_says_so(visit, demo, tmp_path):
+    explorer, report = report_page(visit, tmp_path, "impact", "stg_orders.status", "--depth", 1, "--duckdb", demo.file)
+    assert f"Not drawn: {report['beyond_depth']} more" in explorer.page.locator(".picture").inner_text()

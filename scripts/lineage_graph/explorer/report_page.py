@@ -12,18 +12,38 @@ from lineage_graph.store.macros import Macros
 
 Content = dict[str, Any]
 _MOST_LINES = 200
+_FATES = {"new": "New", "drop": "Removed"}
 
 
 def report_page(report: Content, macros: Macros) -> str:
+    report = report | {"changes": [_retyped(change, report) for change in report["changes"]]}
     drawing, headlines = _drawing(report, re.compile(macros.column_part())), macros.headlines(report)
     extras = {
         "headlines": headlines,
         "sections": [section for section in _sections(report, macros) if section["lines"]],
         "roots": [drawing.numbers[node_id] for node_id in _root_ids(report)],
+        "root_words": {drawing.numbers[key]: words for key, words in _root_words(report, macros)},
         "nodes": [drawing.numbers[impact["node_id"]] for impact in report["impacts"]],
     }
     graph = drawing.content(_edges(report, drawing), macros)
     return page(" ".join(headlines), {"graph": graph, "report": report | extras})
+
+
+def _retyped(change: Content, report: Content) -> Content:
+    """A column that a branch adds is not in the graph, so the report gives it its table's type."""
+    return change | {"node_type": "column"} if report["is_proposal"] and change["change"] == "add" else change
+
+
+def _root_words(report: Content, macros: Macros) -> Iterator[tuple[str, str]]:
+    """What a branch does to an asset, where "Edited" would say too little."""
+    if not report["is_proposal"]:
+        return
+    for node_id, asset in macros.assets_by_id(report).items():
+        if asset.get("is_edited") and asset["verdict"]:
+            yield node_id, f"Edited: {asset['verdict'].replace('_', ' ')}"
+    for change in report["changes"]:
+        if change["node_id"] and change["node_type"] != "column" and change["change"] in _FATES:
+            yield change["node_id"], _FATES[change["change"]]
 
 
 def _sections(report: Content, macros: Macros) -> list[Content]:
@@ -40,7 +60,7 @@ def _sections(report: Content, macros: Macros) -> list[Content]:
         section("Changes", macros.text_changes(report, _MOST_LINES), is_leading=True, is_code=True),
         section("Risks", [f"{each['risk']} {each['mitigation']}" for each in report["mitigations"]]),
         section("Retest", retest, is_code=True),
-        section("Feeds", macros.feed_lines(report["feeds"])),
+        section("Age of the feeds", macros.feed_lines(report["feeds"])),
     ]
 
 

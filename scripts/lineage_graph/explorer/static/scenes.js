@@ -56,7 +56,7 @@ export function sceneOfReport(graph, report, view) {
   const answer = {
     ...report,
     impacts: report.impacts.map((impact, place) => ({ ...impact, node: report.nodes[place] })),
-    notify: report.notify.filter((each) => each.message || report.is_proposal || report.direction === "upstream"),
+    notify: report.notify.filter((each) => each.message || each.new_readers?.length || report.direction === "upstream"),
     blind_spots: [...staleSpots(report.feeds.filter((feed) => feed.is_stale)), ...report.blind_spots],
   };
   const scope = report.roots.length || report.impacts.length ? reported(graph, report, answer) : undefined;

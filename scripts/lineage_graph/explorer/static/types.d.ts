@@ -109,6 +109,7 @@ interface Impact {
   verdict: string;
   is_blocked: boolean;
   reason?: string | null;
+  evidence?: string;
   findings?: string[];
   route_names?: string[];
   file_path?: string | null;
@@ -127,7 +128,7 @@ interface Answer {
   headlines: string[];
   direction: string;
   impacts: Impact[];
-  notify: (Person & { assets: string[]; message?: string | null })[];
+  notify: (Person & { assets: string[]; message?: string | null; new_readers?: { asset: string; reader: string }[] })[];
   ownership_gaps: { name: string; gap: string; person: string | null }[];
   blind_spots: BlindSpot[];
   sections: Section[];
@@ -137,6 +138,8 @@ interface ReportData extends Omit<Answer, "impacts"> {
   impacts: Omit<Impact, "node">[];
   nodes: number[];
   roots: number[];
+  root_words: Record<number, string | undefined>;
+  beyond_depth: number;
   is_proposal: boolean;
   feeds: Feed[];
 }
@@ -181,6 +184,8 @@ interface Scope {
   /** The columns that each card shows unasked. */
   rowsOf(assets: number[]): Map<number, number[]>;
   linesAmong(rows: Map<number, number[]>): Line[];
+  /** Says what is affected, but cannot be drawn. */
+  omission?: string;
   /** Whether a click marks an asset, and stays in this view. */
   isPicking: boolean;
   /** The names of what may read an asset, and is not in the graph. */

@@ -26,9 +26,9 @@ export function readableTime(isoTime) {
 }
 
 /** @param {Impact} impact */
-export function verdictWords({ verdict, is_blocked }) {
+export function verdictWords({ verdict, is_blocked, findings = [] }) {
   const isAlsoBlocked = is_blocked && verdict !== "breaks" && verdict !== "blocked";
-  return capitalised(spaced(verdict)) + (isAlsoBlocked ? ", blocked" : "");
+  return capitalised([verdict, ...(isAlsoBlocked ? ["blocked"] : []), ...findings].map(spaced).join(", "));
 }
 
 /** One argument of a command, as a POSIX shell takes it. @param {string} text */

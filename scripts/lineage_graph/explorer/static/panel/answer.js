@@ -20,6 +20,7 @@ const WHY_UNOWNED = {
 /** @param {Graph} graph @param {Answer} answer */
 export function answerHead(graph, answer) {
   const isUnsure = !answer.impacts.length && answer.blind_spots.length > 0;
+  const claim = answer.direction === "upstream" ? "that there is none" : "it safe";
   const tally = Array.from(
     grouped(answer.impacts, ({ verdict }) => verdict),
     ([verdict, alike]) => {
@@ -31,7 +32,7 @@ export function answerHead(graph, answer) {
     "div",
     { class: `headline ${isUnsure ? "warning" : ""}`, role: "status" },
     answer.headlines.map((line) => html("p", {}, breakable(line))),
-    isUnsure && html("p", {}, "That does not prove it safe: read the blind spots."),
+    isUnsure && html("p", {}, `That does not prove ${claim}: read the blind spots.`),
     html("p", { class: "chips" }, tally),
   );
 }
@@ -45,8 +46,8 @@ export function answerPanel(graph, answer, view, isInSite) {
   const startThere = picked && html("a", { href: addressOf({ node: view.pick }) }, "Explore from here");
   return [
     picked && section("Selected", html("div", { class: "selected" }, entry(picked), isInSite && startThere)),
-    answer.sections.filter((each) => each.is_leading).map(textSection),
     blindSpotSection(answer.blind_spots),
+    answer.sections.filter((each) => each.is_leading).map(textSection),
     peopleSection(answer),
     byVerdict.map(([verdict, alike]) => {
       const outcome = graph.data.verdicts[verdict]?.outcome;
@@ -63,7 +64,7 @@ export function answerPanel(graph, answer, view, isInSite) {
 
 /** @param {Graph} graph @param {Impact} impact @param {View} view */
 function impactEntry(graph, impact, view) {
-  const { node, reason, route_names = [], findings = [] } = impact;
+  const { node, reason, route_names = [] } = impact;
   const [id, asset, mark] = [graph.idOf(node), graph.assetOf(node), markOf(graph, impact)];
   const { criticality, owner, state } = graph.assets;
   return html(
@@ -77,11 +78,11 @@ function impactEntry(graph, impact, view) {
     ),
     reason && html("p", {}, breakable(`${capitalised(reason)}.`)),
     facts(
-      ...findings.map(spaced),
       state[asset],
       graph.typeOf(node),
       criticality[asset],
       owner[asset],
+      impact.evidence,
       impact.file_path,
       impact.url && outsideLink(impact.url),
     ),
@@ -104,6 +105,7 @@ function peopleSection({ notify, ownership_gaps, direction, impacts }) {
         html("p", {}, html("strong", {}, each.person)),
         contactFacts(each),
         html("p", {}, breakable(firstFew(each.assets, 3))),
+        each.new_readers?.slice(0, 3).map(({ reader, asset }) => quiet(`${reader} will now rely on ${asset}.`)),
         each.message && html("details", {}, html("summary", {}, "A message to send"), html("p", {}, each.message)),
       ),
     ),

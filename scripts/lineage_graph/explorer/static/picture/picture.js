@@ -75,7 +75,8 @@ export class Picture {
     wires.push(...unseen.wires);
     this.camera.size = layOut(cards, wires);
     replace(this.world, drawn(cards, wires, scope.focus));
-    replace(this.steps, stepControls(fans), leftOut > 0 && linesControl(view, leftOut));
+    const omission = scope.omission && html("span", { class: "chip doubted" }, scope.omission);
+    replace(this.steps, stepControls(fans), leftOut > 0 && linesControl(view, leftOut), omission);
     this.overview.draw(cards);
 
     const [before, now] = [this.last.cards, cards].map(

@@ -9,7 +9,7 @@ import { verdictWords } from "explorer/words.js";
 /** @param {Graph} graph @param {number} column @param {Answer} answer @param {string} words for the column's card */
 export function affectedBy(graph, column, answer, words) {
   const root = graph.assetOf(column);
-  const marks = marksOf(graph, answer, [root], words);
+  const marks = marksOf(graph, answer, [root], () => words);
   const isAffected = (/** @type {number} */ node) => marks.has(graph.assetOf(node)) && !graph.isTest(node);
   // A reader whose columns are unknown is blocked all the same, and that is no guess.
   const isSure = new Set(answer.impacts.flatMap(({ node, verdict }) => (verdict.startsWith("may_") ? [] : node)));
@@ -28,13 +28,15 @@ export function reported(graph, report, answer) {
     graph,
     answer,
     report.roots.map((node) => graph.assetOf(node)),
-    words,
+    (root) => report.root_words[root] ?? words,
   );
   const lines = Array.from({ length: graph.nodeCount }, (_, node) => graph.linesOn("down", node))
     .flat()
     .filter(({ to }) => isUpstream || !graph.isTest(to));
   const focus = report.roots.length === 1 ? report.roots[0] : undefined;
-  return scopeOfLines(graph, report.roots, { [isUpstream ? "up" : "down"]: lines }, { focus, marks, isPicking: true });
+  const omission = report.beyond_depth ? `Not drawn: ${report.beyond_depth} more beyond --depth` : undefined;
+  const settings = { focus, marks, omission, isPicking: true };
+  return scopeOfLines(graph, report.roots, { [isUpstream ? "up" : "down"]: lines }, settings);
 }
 
 /** @param {Graph} graph @param {Impact} impact @returns {Mark} */
@@ -46,13 +48,13 @@ export function markOf(graph, impact) {
   return { words: verdictWords(impact), style, rank: known?.rank ?? 0 };
 }
 
-/** @param {Graph} graph @param {Answer} answer @param {number[]} roots @param {string} words */
-function marksOf(graph, answer, roots, words) {
+/** @param {Graph} graph @param {Answer} answer @param {number[]} roots @param {(root: number) => string} wordsOf */
+function marksOf(graph, answer, roots, wordsOf) {
   /** @type {Map<number, Mark>} */
   const marks = new Map();
   for (const impact of answer.impacts) {
     if (!marks.has(graph.assetOf(impact.node))) marks.set(graph.assetOf(impact.node), markOf(graph, impact));
   }
-  for (const root of roots) if (!marks.has(root)) marks.set(root, { words, style: "root", rank: 99 });
+  for (const root of roots) if (!marks.has(root)) marks.set(root, { words: wordsOf(root), style: "root", rank: 99 });
   return marks;
 }
