@@ -86,6 +86,12 @@ class ExplorerPage:
     def box(self, selector):
         return self.page.locator(selector).first.evaluate("each => each.getBoundingClientRect().toJSON()")
 
+    def shows(self, node_id):
+        """Whether its whole card is within the picture, and on the screen."""
+        card, size = self.box(f'[data-card="{node_id}"] .box'), self.page.viewport_size
+        screen = {"left": 0, "top": 0, "right": size["width"], "bottom": size["height"]}
+        return _holds(self.box(".canvas"), card) and _holds(screen, card)
+
     def assert_is_clear(self):
         """No card or label overlaps another, each label is within a card or a handle, and no wire is behind a card."""
         frames, labels = (

@@ -57,6 +57,8 @@ def test_a_view_starts_small_and_grows_and_back_undoes_it(visit, demo):
     assert not first & {"raw_orders", "crm_contacts"}
     assert ("retail.main_staging.stg_orders.order_id", f"{ORDERS}.order_id") in explorer.wires()
 
+    for _ in range(2):  # room for the new card
+        explorer.press("Zoom out")
     place = explorer.box('[data-card$=".stg_orders"] .box')
     assert names(explorer.follow("Show 1 asset upstream of stg_orders")) - first == {"raw_orders"}
     assert explorer.box('[data-card$=".stg_orders"] .box') == pytest.approx(place, abs=1)
@@ -68,6 +70,21 @@ def test_a_view_starts_small_and_grows_and_back_undoes_it(visit, demo):
     for _ in range(3):
         explorer.page.go_back()
     assert names(explorer.settle()) == first
+
+
+@pytest.mark.parametrize("control", ["Show 1 asset upstream of stg_orders", "One step more downstream"])
+def test_what_is_added_comes_into_view_at_the_same_zoom(visit, demo, control):
+    explorer = visit(demo.address, view_of(ORDERS), viewport=PHONE)
+    explorer.press("Zoom in")
+    before, height = explorer.cards(), explorer.box(".card.focus .box")["height"]
+    added = explorer.follow(control, ".canvas" if "stg_orders" in control else "main").cards().keys() - before
+    assert any(explorer.shows(node_id) for node_id in added)
+    assert explorer.box(".card.focus .box")["height"] == pytest.approx(height, abs=1)
+
+
+def test_on_a_phone_a_pick_from_the_list_comes_into_view(visit, demo):
+    explorer = visit(demo.address, view_of(NET_REVENUE, change="drop"), viewport=PHONE)
+    assert explorer.follow("crm_sync", ".panel").shows("exposure.retail.crm_sync")
 
 
 def test_one_click_traces_a_column_to_its_ends(visit, demo):

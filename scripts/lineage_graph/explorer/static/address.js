@@ -28,7 +28,7 @@ export function addressOf(view) {
   return `#${given.join("&")}`;
 }
 
-/** Two views with the same frame differ only in what is unfolded or marked. @param {View} view */
-export function frameOf(view) {
-  return addressOf({ ...view, grow: [], more: [], wide: [], pick: undefined });
+/** Two views with the same subject differ only in how much of it they show. @param {View} view */
+export function subjectOf({ node, tag, owner, change }) {
+  return addressOf({ node, tag, owner, change });
 }

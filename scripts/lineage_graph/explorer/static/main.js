@@ -1,6 +1,6 @@
 // Starts the page, as a site or as one report, and shows whatever the address says.
 
-import { frameOf, viewAt } from "explorer/address.js";
+import { subjectOf, viewAt } from "explorer/address.js";
 import { unpack } from "explorer/data.js";
 import { html, replace } from "explorer/dom.js";
 import { Graph } from "explorer/graph.js";
@@ -37,7 +37,8 @@ async function start() {
 function follow(picture, sceneAt) {
   const head = html("div", { class: "head", tabindex: -1 });
   const panel = html("div", { class: "panel" });
-  let frame = "";
+  /** @type {View | undefined} */
+  let last;
 
   async function show() {
     const { hash } = location;
@@ -46,7 +47,9 @@ function follow(picture, sceneAt) {
     const scene = await sceneAt(view).catch(failure);
     if (hash !== location.hash) return;
     const focused = document.activeElement?.getAttribute("data-key");
-    const scrolled = frameOf(view) === frame && !view.pick ? panel.scrollTop : 0;
+    const isSame = last !== undefined && subjectOf(view) === subjectOf(last);
+    const isNewPick = view.pick !== undefined && view.pick !== last?.pick;
+    const scrolled = isSame && !isNewPick ? panel.scrollTop : 0;
     document.title = scene.title;
     replace(head, scene.head);
     replace(panel, scene.panel);
@@ -61,10 +64,12 @@ function follow(picture, sceneAt) {
     const successor = focused ? main.querySelector(`[href][data-key="${CSS.escape(focused)}"]`) : null;
     if (successor || document.activeElement === document.body) {
       /** @type {HTMLElement} */ (successor ?? head).focus({
-        preventScroll: frameOf(view) === frame || Boolean(successor),
+        preventScroll: isSame || Boolean(successor),
       });
     }
-    frame = frameOf(view);
+    // On a phone, the list from which it was picked is below the picture.
+    if (isSame && isNewPick) picture.frame.scrollIntoView({ block: "nearest" });
+    last = view;
     main.setAttribute("aria-busy", "false");
     main.dataset.shown = hash;
   }

@@ -47,9 +47,20 @@ export class Camera {
     this.centre({ x: 0, y: 0, ...this.size }, this.fittingScale());
   }
 
-  /** All of the picture if that can be read, and else as much as can be, around a card. @param {Box} card */
+  /** Whether all of the picture can be read at once. */
+  canFit() {
+    return this.fittingScale() >= ZOOM.readable;
+  }
+
+  /** @param {Box} box */
+  shows(box) {
+    const { x, y, width, height } = this.seen();
+    return box.x >= x && box.y >= y && box.x + box.width <= x + width && box.y + box.height <= y + height;
+  }
+
+  /** All of the picture if that can be read, and else as much as can be, around a card. @param {Box} [card] */
   open(card) {
-    if (this.fittingScale() >= ZOOM.readable) this.fit();
+    if (!card || this.canFit()) this.fit();
     else this.centre(card, ZOOM.opening);
   }
 

@@ -1,6 +1,6 @@
 // The picture's part of the page, which stays while views change.
 
-import { frameOf } from "explorer/address.js";
+import { subjectOf } from "explorer/address.js";
 import { button, html, replace, svg } from "explorer/dom.js";
 import { grouped } from "explorer/lists.js";
 import { Camera } from "explorer/picture/camera.js";
@@ -33,7 +33,7 @@ export class Picture {
     this.camera = new Camera(this.frame, this.world);
     this.overview = new Overview(this.camera);
     this.steps = html("div", { class: "toolbar" });
-    /** @type {{frame?: string, cards: Card[], caption: string[], pick?: string}} */
+    /** @type {{view?: View, cards: Card[], caption: string[]}} */
     this.last = { cards: [], caption: [] };
     /** The card that was last used, which keeps its place while others come and go. @type {string | undefined} */
     this.anchor = undefined;
@@ -54,9 +54,9 @@ export class Picture {
       html("div", { class: "toolbar" }, legend(), tools),
     );
     new ResizeObserver(() => this.camera.pan(0, 0)).observe(this.frame);
-    this.frame.addEventListener("click", (event) => (this.anchor = keyAt(event, "data-card")));
+    this.element.addEventListener("click", (event) => (this.anchor = keyAt(event, "data-card")));
     this.frame.addEventListener("pointerover", (event) => this.light(keyAt(event, "data-port")));
-    this.frame.addEventListener("pointerleave", () => this.light(this.last.pick));
+    this.frame.addEventListener("pointerleave", () => this.light(this.last.view?.pick));
     this.frame.addEventListener("focusin", (event) => {
       const target = /** @type {Element} */ (event.target);
       if (target === this.frame || !target.matches(":focus-visible")) return;
@@ -79,19 +79,27 @@ export class Picture {
     replace(this.steps, stepControls(fans), leftOut > 0 && linesControl(view, leftOut), omission);
     this.overview.draw(cards);
 
-    const [before, now] = [this.last.cards, cards].map(
-      (each) => each.find(({ key }) => key === this.anchor) ?? each[0],
-    );
-    if (frameOf(view) !== this.last.frame || !before || !now)
-      this.camera.open(cards[0] ?? { x: 0, y: 0, width: 0, height: 0 });
-    else {
-      const [old, current] = before.key === now.key ? [before, now] : [this.last.cards[0], cards[0]];
-      this.camera.pan((old.x - current.x) * this.camera.scale, (old.y - current.y) * this.camera.scale);
-    }
-    const picked = this.world.querySelector(".picked");
-    if (picked && view.pick !== this.last.pick) this.camera.reveal(picked);
-    this.last = { frame: frameOf(view), cards, caption, pick: view.pick };
+    this.aim(cards, view);
+    this.last = { view, cards, caption };
     this.light(view.pick);
+  }
+
+  /** Within one subject, the camera moves only as far as it takes to see what is new. @private @param {Card[]} cards @param {View} view */
+  aim(cards, view) {
+    const { camera, last } = this;
+    const before = new Map(last.cards.map((card) => [card.key, card]));
+    const isSame = last.view !== undefined && subjectOf(view) === subjectOf(last.view);
+    const isStep = view.up !== last.view?.up || view.down !== last.view?.down;
+    const stays = cards.find(({ key }) => key === this.anchor) ?? cards.find(({ key }) => before.has(key));
+    const old = stays && before.get(stays.key);
+    if (!isSame || !stays || !old || (isStep && camera.canFit())) camera.open(cards[0]);
+    else camera.pan((old.x - stays.x) * camera.scale, (old.y - stays.y) * camera.scale);
+
+    const added = isSame ? cards.filter(({ key }) => !before.has(key)) : [];
+    const picked = view.pick !== last.view?.pick && this.world.querySelector(".picked");
+    const unseen = added.length > 0 && !added.some((card) => camera.shows(card)) && added[0];
+    const wanted = picked || (unseen && this.world.querySelector(`[data-card="${CSS.escape(unseen.key)}"]`));
+    if (wanted) camera.reveal(wanted);
   }
 
   /** The next view starts anew. */
