@@ -30,6 +30,8 @@ def test_the_first_screen_offers_hubs_changes_and_gaps(visit, demo):
     [
         ("fct_ord", ("fct_orders", "model")),
         ("FCT_ORDERS.net", ("fct_orders.net_revenue", "column")),
+        ("MAIN_MARTS.FCT_ORDERS", ("fct_orders", "model")),
+        ('"main_marts"."fct_orders".net_revenue', ("fct_orders.net_revenue", "column")),
         ("email customers dim", ("dim_customers.email", "column")),
         ("fct net_revneue", ("fct_orders.net_revenue", "column")),
         ("marketing lead", ("Sample Marketing Lead", "owner")),

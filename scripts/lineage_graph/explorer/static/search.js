@@ -13,6 +13,8 @@ export class Search {
   constructor(site) {
     this.site = site;
     this.assetNames = site.graph.assets.name.map(plain);
+    /** For a name as the warehouse has it. Made when it is first needed. @type {string[] | undefined} */
+    this.assetIds = undefined;
     this.columnNames = site.graph.data.words.map((word) => plain(word ?? ""));
   }
 
@@ -25,23 +27,20 @@ export class Search {
       .filter(Boolean)
       .slice(0, MOST_WORDS);
     if (!words.length) return { hits: [], total: 0 };
-    const found = this.matching(
-      words.map((word) => costs(word, false)),
-      most,
-    );
-    return found.total
-      ? found
-      : this.matching(
-          words.map((word) => costs(word, true)),
-          most,
-        );
+    const exactly = words.map((word) => costs(word, false));
+    const byName = this.matching(exactly, this.assetNames, most);
+    if (byName.total) return byName;
+    const byRelation = this.matching(exactly, (this.assetIds ??= this.site.graph.assets.node_id.map(plain)), most);
+    if (byRelation.total) return byRelation;
+    const nearly = words.map((word) => costs(word, true));
+    return this.matching(nearly, this.assetNames, most);
   }
 
-  /** @private @param {((name: string) => number)[]} costsOfWords @param {number} most */
-  matching(costsOfWords, most) {
+  /** @private @param {((name: string) => number)[]} costsOfWords @param {string[]} assetNames @param {number} most */
+  matching(costsOfWords, assetNames, most) {
     const { graph, people, tags } = this.site;
     const costOf = (/** @type {string} */ name) => costsOfWords.reduce((sum, cost) => sum + cost(plain(name)), 0);
-    const inAssets = costsOfWords.map((cost) => Int32Array.from(this.assetNames, cost));
+    const inAssets = costsOfWords.map((cost) => Int32Array.from(assetNames, cost));
     const inColumns = costsOfWords.map((cost) => Int32Array.from(this.columnNames, cost));
     /** Each is a cost and a node in one number, since there may be a million. @type {number[]} */
     const nodes = [];
