@@ -8,6 +8,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from harness.release import restore_raw, take_back_to_its_layout
 from harness.warehouse import lineage
 from lineage_graph.explorer.server import SiteServer
 from support.artifacts import Artifacts
@@ -54,6 +55,17 @@ def test_each_project_brings_its_own_seeds_wherever_the_command_runs(tmp_path, m
     outcome = lineage("explore", "../shop/target", "../mart/target", "--output", "site")
     assert outcome.code == 0, outcome.err
     assert re.findall(r"Loaded the seeds of (\w+)", outcome.err) == ["shop", "mart"]
+
+
+def test_a_graph_that_an_earlier_release_built_asks_to_be_built_again(warehouse, tmp_path):
+    restore_raw(warehouse)
+    warehouse.run("refresh")
+    take_back_to_its_layout(warehouse)
+    outcome = warehouse.lineage("explore", "--output", tmp_path / "site")
+    assert outcome.code == 2
+    assert "An earlier release built the graph" in outcome.err
+    warehouse.run("refresh")
+    warehouse.run("explore", "--output", tmp_path / "site")
 
 
 def test_bad_input_is_refused_and_nothing_is_lost(graph, tmp_path):

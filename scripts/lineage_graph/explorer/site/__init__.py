@@ -49,6 +49,7 @@ def check_folder(folder: Path) -> None:
 
 
 def read_site(reading: Reading, stand_in_reason: str | None) -> Site:
+    details.require_relations(reading)
     drawing = outline.drawing_of(reading)
     history, outcomes = History(reading, drawing), verdicts.Outcomes()
     parts: dict[int, dict[int, dict[str, Any]]] = defaultdict(lambda: defaultdict(dict))

@@ -18,6 +18,12 @@ _COLUMNS = {
 }
 
 
+def require_relations(reading: Reading) -> None:
+    """An earlier release's graph lacks some. That gives a clearer error than the columns that it lacks too."""
+    for table in _COLUMNS:
+        reading.table(table)
+
+
 def of_nodes(reading: Reading, drawing: Drawing) -> Iterator[tuple[int, Content]]:
     numbers = drawing.numbers
     for table, columns in _COLUMNS.items():
