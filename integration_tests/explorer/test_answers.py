@@ -4,12 +4,17 @@ import json
 import random
 import shutil
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import duckdb
 import pytest
 from explorer_page import view_of
 
+from harness.bi_estate import chart, load, project, table
 from harness.warehouse import lineage
+from lineage_graph import Graph
+from lineage_graph.feeds.bi.content import Connection, Person
+from lineage_graph.store.destination import Destination
 from support.artifacts import Artifacts
 
 NET_REVENUE = "retail.main_marts.fct_orders.net_revenue"
@@ -123,6 +128,27 @@ def test_unread_code_and_guessed_uses_are_blind_spots(visit, explore):
     assert gaps >= {"failed", "guessed_use", "unread_code"}
 
 
+def test_archived_charts_and_unmatched_tables(visit, tmp_path):
+    file = tmp_path / "graph.duckdb"
+    assert lineage("load", project().saved(tmp_path / "target"), "--duckdb", file).code == 0
+    load(
+        SimpleNamespace(destination=Destination.find(duckdb=file)),
+        "metabase",
+        table("orders"),
+        table("targets", Connection("lake", "postgres", "lake", "gold")),
+        chart("Revenue", "orders", "total", owners=[Person("Ann", "ann@example.com")]),
+        chart("Old", "orders", "legacy", owners=[Person("Bo", "bo@example.com")], state="archived"),
+        chart("Astray", "targets", "total"),
+    )
+    assert lineage("refresh", "--duckdb", file).code == 0
+    site = SimpleNamespace(graph=Graph.open(duckdb=file))
+    explorer = visit(site.graph.explorer().write(tmp_path / "site").as_uri())
+    for column, people in (("orders.total", ["Ann"]), ("orders.legacy", []), ("targets.total", [])):
+        ask(explorer, site, f"db.s.{column}", "drop")
+        assert list(explorer.people()) == people
+    assert "gold.targets" in explorer.text("Blind spots")
+
+
 def test_a_long_list_of_blind_spots_opens_to_show_every_name(visit, explore):
     shop = Artifacts("shop", "duckdb")
     raw = shop.source("raw", ("db", "raw", "orders"), {"id": "int"})
@@ -143,6 +169,12 @@ def test_a_trace_does_not_look_complete_where_it_is_not(visit, demo):
     assert "Blind spot: Finance planning tool" in download.value.path().read_text()
     explorer.go(view_of("retail.main_reports.rpt_payment_methods.collected"))
     assert "Readers outside dbt are seen only" in explorer.text("Blind spots")
+
+
+def test_an_asset_is_not_said_to_fail_when_no_change_is_asked_about(visit, demo):
+    explorer = visit(demo.address, view_of("retail.main_marts.fct_payments"))
+    assert "next run fails" not in explorer.text()
+    assert "next run fails" in explorer.go(view_of("retail.main_marts.fct_payments.method", change="drop")).text()
 
 
 def test_a_trace_goes_on_below_code_that_was_not_read(visit, explore):

@@ -25,8 +25,7 @@ export async function sceneOfSite(site, view) {
     const carriers = known(site.tags.get(view.tag), "tag", view.tag);
     const scope = { ...tagged(site.graph, view.tag, carriers), unseenReadersOf: site.unseenReadersOf };
     const head = [html("h1", {}, view.tag), facts("tag", `on ${counted(scope.marks.size, "asset")}`)];
-    const unseen = site.blindSpotsOf([...scope.marks.keys()]).filter(({ gap }) => gap !== "guessed_use");
-    const spots = [...unseen, ...site.blindSpots()];
+    const spots = [...site.blindSpotsOf([...scope.marks.keys()]), ...site.blindSpots()];
     return {
       title: view.tag,
       caption: captionOf(`Where ${view.tag} goes`, spots),

@@ -55,11 +55,14 @@ export class Site {
   unseenReadersOf = (asset) =>
     (this.data.asset_blind_spots[asset] ?? []).flatMap(({ gap, name }) => (UNSEEN_READERS.includes(gap) && name) || []);
 
-  /** Those that hold because these assets are touched. @param {number[]} assets */
-  blindSpotsOf(assets) {
-    const spots = assets.flatMap((asset) =>
-      (this.data.asset_blind_spots[asset] ?? []).map((spot) => ({ ...spot, asset })),
-    );
+  /**
+   * Those that hold because these assets are touched. A guessed use says why one may break, so it holds only then.
+   * @param {number[]} assets @param {Set<number>} [mayBreak] @returns {BlindSpot[]}
+   */
+  blindSpotsOf(assets, mayBreak) {
+    const spots = assets
+      .flatMap((asset) => (this.data.asset_blind_spots[asset] ?? []).map((spot) => ({ ...spot, asset })))
+      .filter(({ gap, asset }) => gap !== "guessed_use" || mayBreak?.has(asset));
     const ofSystems = spots.filter(({ gap }) => gap === "unmapped_system");
     const systems = Array.from(grouped(ofSystems, ({ name }) => name).values(), (own) => ({
       ...own[0],

@@ -94,6 +94,9 @@ function blindSpots(site, root, impacts) {
   const touched = unique([root, ...impacts.map(({ node }) => node)]);
   const doubts = impacts.filter(({ verdict }) => verdict.startsWith("may_"));
   const mayBreak = new Set(doubts.flatMap(({ node, verdict }) => (verdict === "may_break" ? node : [])));
-  const own = site.blindSpotsOf(touched).filter(({ gap, asset }) => gap !== "guessed_use" || mayBreak.has(asset));
-  return [...own, ...(doubts.length ? site.coverageOf(touched) : []), ...site.blindSpots()];
+  return [
+    ...site.blindSpotsOf(touched, mayBreak),
+    ...(doubts.length ? site.coverageOf(touched) : []),
+    ...site.blindSpots(),
+  ];
 }
