@@ -126,6 +126,7 @@ def test_unread_code_and_guessed_uses_are_blind_spots(visit, explore):
     explorer = visit(site.address)
     gaps = {spot.gap for column in columns_of(site) for spot in ask(explorer, site, column, "drop").blind_spots}
     assert gaps >= {"failed", "guessed_use", "unread_code"}
+    assert "None is known" in explorer.go(view_of("db.s.garbled")).text("Columns")
 
 
 def test_archived_charts_and_unmatched_tables(visit, tmp_path):

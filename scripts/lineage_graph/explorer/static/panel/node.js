@@ -27,6 +27,8 @@ const QUESTIONS = [
   ["drop", "Drop it"],
   ["logic", "Change its logic"],
 ];
+const TABLES = ["model", "snapshot", "seed", "source", "external", "dataset", "table", "view"];
+const NO_COLUMNS = "None is known, so this page cannot say what a change would break. The command below can.";
 /** @type {Record<string, string | undefined>} */
 const LEADS_TO_USE = {
   yes: "It leads to something that people use.",
@@ -85,6 +87,7 @@ export async function nodePanel(site, node, spots) {
         quiet("Choose one to trace it, or to ask what it would break."),
         list(columns, (column) => columnEntry(site, column)),
       ),
+    !columns.length && !isColumn && TABLES.includes(graph.typeOf(node)) && section("Columns", quiet(NO_COLUMNS)),
     ownersSection(site, asset),
     usageSection(details),
     rowsSection(ofAsset),
