@@ -4,12 +4,17 @@ import json
 import random
 import shutil
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import duckdb
 import pytest
 from explorer_page import view_of
 
+from harness.bi_estate import chart, load, project, table
 from harness.warehouse import lineage
+from lineage_graph import Graph
+from lineage_graph.feeds.bi.content import Connection, Person
+from lineage_graph.store.destination import Destination
 from support.artifacts import Artifacts
 
 NET_REVENUE = "retail.main_marts.fct_orders.net_revenue"
@@ -121,6 +126,67 @@ def test_unread_code_and_guessed_uses_are_blind_spots(visit, explore):
     explorer = visit(site.address)
     gaps = {spot.gap for column in columns_of(site) for spot in ask(explorer, site, column, "drop").blind_spots}
     assert gaps >= {"failed", "guessed_use", "unread_code"}
+    assert "None is known" in explorer.go(view_of("db.s.garbled")).text("Columns")
+
+
+def test_archived_charts_and_unmatched_tables(visit, tmp_path):
+    file = tmp_path / "graph.duckdb"
+    assert lineage("load", project().saved(tmp_path / "target"), "--duckdb", file).code == 0
+    load(
+        SimpleNamespace(destination=Destination.find(duckdb=file)),
+        "metabase",
+        table("orders"),
+        table("targets", Connection("lake", "postgres", "lake", "gold")),
+        chart("Revenue", "orders", "total", owners=[Person("Ann", "ann@example.com")]),
+        chart("Old", "orders", "legacy", owners=[Person("Bo", "bo@example.com")], state="archived"),
+        chart("Astray", "targets", "total"),
+    )
+    assert lineage("refresh", "--duckdb", file).code == 0
+    site = SimpleNamespace(graph=Graph.open(duckdb=file))
+    explorer = visit(site.graph.explorer().write(tmp_path / "site").as_uri())
+    for column, people in (("orders.total", ["Ann"]), ("orders.legacy", []), ("targets.total", [])):
+        ask(explorer, site, f"db.s.{column}", "drop")
+        assert list(explorer.people()) == people
+    assert "gold.targets" in explorer.text("Blind spots")
+
+
+def test_a_long_list_of_blind_spots_opens_to_show_every_name(visit, explore):
+    shop = Artifacts("shop", "duckdb")
+    raw = shop.source("raw", ("db", "raw", "orders"), {"id": "int"})
+    for number in range(8):
+        shop.exposure(f"board_{number}", "ann", [raw])
+    explorer = visit(explore(shop).address, view_of("db.raw.orders.id", change="drop"))
+    assert "board_4 and 3 more" in explorer.text("Blind spots")
+    explorer.page.locator(".warning summary").click()
+    assert "board_5, board_6, board_7" in explorer.text("Blind spots")
+
+
+def test_a_trace_does_not_look_complete_where_it_is_not(visit, demo):
+    explorer = visit(demo.address, view_of("retail.main_staging.stg_payments.amount"))
+    assert "may read fct_payments, rpt_payment_methods." in explorer.text("Blind spots")
+    assert explorer.cards()["unseen:Finance planning tool"] == "May read it"
+    with explorer.page.expect_download() as download:
+        explorer.press("Export SVG")
+    assert "Blind spot: Finance planning tool" in download.value.path().read_text()
+    explorer.go(view_of("retail.main_reports.rpt_payment_methods.collected"))
+    assert "Readers outside dbt are seen only" in explorer.text("Blind spots")
+
+
+def test_an_asset_is_not_said_to_fail_when_no_change_is_asked_about(visit, demo):
+    explorer = visit(demo.address, view_of("retail.main_marts.fct_payments"))
+    assert "next run fails" not in explorer.text()
+    assert "next run fails" in explorer.go(view_of("retail.main_marts.fct_payments.method", change="drop")).text()
+
+
+def test_a_trace_goes_on_below_code_that_was_not_read(visit, explore):
+    """The namesake in `garbled` is only a guess, so `tax` may come from `total` too."""
+    shop = Artifacts("shop", "duckdb")
+    raw = shop.source("raw", ("db", "raw", "orders"), {"total": "int"})
+    garbled = shop.model(("db", "s", "garbled"), "selec total ((", [raw], {"total": "int", "tax": "int"})
+    shop.model(("db", "s", "taxes"), "select tax from db.s.garbled", [garbled])
+    explorer = visit(explore(shop).address, view_of("db.raw.orders.total"))
+    assert "db.s.taxes" in explorer.cards()
+    assert "garbled: its SQL does not parse" in explorer.text("Blind spots")
 
 
 def report_page(visit, tmp_path, *command, code=0):
@@ -154,6 +220,10 @@ def test_an_upstream_report_flows_from_left_to_right_too(visit, demo, tmp_path):
     question = ["fct_orders.net_revenue", "--direction", "upstream", "--duckdb", demo.file]
     explorer, _ = report_page(visit, tmp_path, "impact", *question)
     assert ("retail.main_staging.stg_orders.discount", NET_REVENUE) in explorer.wires()
+    question[0] = "revenue_dashboard"
+    assert (
+        report_page(visit, tmp_path, "impact", *question)[0].cards()["retail.main_marts.fct_orders"] == "Feeds, changed"
+    )
     explorer.assert_is_clear()
 
 
@@ -173,3 +243,31 @@ def test_a_failed_gate_still_gives_its_page(visit, tmp_path):
 
     explorer, _ = report_page(visit, tmp_path, "diff", tmp_path / "same", *against)
     assert "No change was found" in explorer.text()
+
+
+def test_a_branchs_page_says_what_happens_to_each_edited_asset(visit, tmp_path):
+    for folder, is_branch in (("base", False), ("branch", True)):
+        shop = Artifacts("shop", "duckdb")
+        raw, rates = (shop.source("raw", ("db", "raw", name), {"id": "int"}) for name in ("orders", "rates"))
+        shop.manifest["sources"][rates]["meta"] = {"owner": "rita@example.com"}
+        shop.model(("db", "s", "wider"), f"select id{', 1 as extra' * is_branch} from db.raw.orders", [raw])
+        shop.model(("db", "s", "filtered"), f"select id from db.raw.orders where id > {int(is_branch)}", [raw])
+        if is_branch:
+            shop.model(("db", "s", "fresh"), "select id from db.raw.rates", [rates])
+        else:
+            shop.model(("db", "s", "gone"), "select id + 1 as next from db.raw.orders", [raw])
+        shop.write(tmp_path / folder)
+    explorer, _ = report_page(visit, tmp_path, "diff", tmp_path / "branch", "--base", tmp_path / "base", "--no-graph")
+    assert explorer.cards() == {
+        "db.s.wider": "Edited",
+        "db.s.filtered": "Edited: rows change",
+        "db.s.fresh": "New",
+        "db.s.gone": "Removed",
+    }
+    assert explorer.page.locator('[data-card="db.s.wider"] .row').all_text_contents() == ["extra"]
+    assert "fresh will now rely on raw.rates." in explorer.text("Tell")
+
+
+def test_a_picture_that_depth_cuts_short_says_so(visit, demo, tmp_path):
+    explorer, report = report_page(visit, tmp_path, "impact", "stg_orders.status", "--depth", 1, "--duckdb", demo.file)
+    assert f"Not drawn: {report['beyond_depth']} more" in explorer.page.locator(".picture").inner_text()

@@ -27,6 +27,8 @@ const QUESTIONS = [
   ["drop", "Drop it"],
   ["logic", "Change its logic"],
 ];
+const TABLES = ["model", "snapshot", "seed", "source", "external", "dataset", "table", "view"];
+const NO_COLUMNS = "None is known, so this page cannot say what a change would break. The command below can.";
 /** @type {Record<string, string | undefined>} */
 const LEADS_TO_USE = {
   yes: "It leads to something that people use.",
@@ -53,8 +55,8 @@ export function nodeHead({ graph }, node, change) {
   ];
 }
 
-/** @param {Site} site @param {number} node */
-export async function nodePanel(site, node) {
+/** @param {Site} site @param {number} node @param {BlindSpot[]} spots */
+export async function nodePanel(site, node, spots) {
   const { graph } = site;
   const asset = graph.assetOf(node);
   const isColumn = graph.isColumn(node);
@@ -62,7 +64,6 @@ export async function nodePanel(site, node) {
   const tags = Array.from(site.tagsOf.get(node) ?? [], ([tag, isGuess]) => tagLink(tag, isGuess));
   const tests = graph.linesOn("down", node).flatMap(({ to }) => (graph.isTest(to) ? graph.assetOf(to) : []));
   const columns = isColumn ? [] : graph.columnsOf(node);
-  const gaps = [...(site.gapsOf.get(asset) ?? []), ...(site.data.asset_blind_spots[asset] ?? [])];
   return [
     html(
       "section",
@@ -78,7 +79,7 @@ export async function nodePanel(site, node) {
           details.ready_by && `ready by ${details.ready_by}`,
         ),
     ),
-    gaps.length > 0 && blindSpotSection(gaps),
+    spots.length > 0 && blindSpotSection(spots),
     isColumn && (await computedSection(site, node)),
     columns.length > 0 &&
       section(
@@ -86,6 +87,7 @@ export async function nodePanel(site, node) {
         quiet("Choose one to trace it, or to ask what it would break."),
         list(columns, (column) => columnEntry(site, column)),
       ),
+    !columns.length && !isColumn && TABLES.includes(graph.typeOf(node)) && section("Columns", quiet(NO_COLUMNS)),
     ownersSection(site, asset),
     usageSection(details),
     rowsSection(ofAsset),
