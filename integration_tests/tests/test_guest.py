@@ -167,7 +167,7 @@ def test_a_partial_run_leaves_a_whole_graph_and_a_full_refresh_loses_nothing(hos
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("{select: []}", "Name one table or column"),
+        ("{select: []}", "Name a table or a column"),
         ("{select: a, change: timing, delay: 5}", "needs a delay with its unit"),
         ("{select: a, delay: 2h}", "delay belongs to a timing change"),
         ("{select: a, fail_on: 'breaks:huge'}", "must be one of critical"),
