@@ -230,6 +230,13 @@ def shop(new_warehouse, tmp_path_factory):
     return warehouse
 
 
+def test_a_dot_in_a_columns_name_does_not_split_its_tables():
+    edit = change('orders."a.b"', "logic", "column")
+    assert "  orders  [values_change]" in laid_out("text", changes=[edit])
+    gap = {"gap": "unmatched_table", "node_id": "lake.orders", "name": "gold.orders", "reason": "it matches nothing"}
+    assert [each["name"] for each in package_macros().unmatched_blind_spots([gap], [edit])] == ["gold.orders"]
+
+
 def report_on(warehouse, proposal):
     with warehouse.connect() as engine:
         printed = []

@@ -44,7 +44,7 @@
     {% endfor %}
     {# A column's id is its table's and one more part. #}
     {% for node_id in doubted | list %}
-        {% do doubted.setdefault(modules.re.sub('\\.("([^"]|"")*"|[^."]*)$', '', node_id), none) %}
+        {% do doubted.setdefault(modules.re.sub(lineage_graph.column_part(), '', node_id), none) %}
     {% endfor %}
     {# A graph that an earlier release built has no is_in_bi. #}
     {% set gaps = lineage_graph.ask(tables, 'select * from ' ~ tables.asset_gaps
@@ -72,8 +72,8 @@
 {% macro unmatched_blind_spots(gaps, nodes) %}
     {% set spots, words = [], {} %}
     {% for each in (nodes if gaps else []) if each.node_id %}
-        {% set parts = each.node_id.replace('"', '').lower().split('.') %}
-        {% do words.setdefault(parts[-2] if each.node_type == 'column' else parts[-1], []).append(each.node_id) %}
+        {% set table_id = modules.re.sub(lineage_graph.column_part(), '', each.node_id) if each.node_type == 'column' else each.node_id %}
+        {% do words.setdefault(table_id.replace('"', '').lower().rpartition('.')[2], []).append(each.node_id) %}
     {% endfor %}
     {% for gap in lineage_graph.sorted_by(gaps, 'name', 'node_id') %}
         {% set namesakes = words.get(gap.name.rpartition('.')[2] | lower, []) %}

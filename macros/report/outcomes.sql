@@ -47,7 +47,8 @@
     {% for each in report.changes %}
         {% set is_column = each.node_type == 'column' %}
         {% set node_id = modules.re.sub(lineage_graph.column_part(), '', each.node_id) if is_column else each.node_id %}
-        {% set asset = assets.setdefault(node_id, {'node_id': node_id, 'name': each.name.rpartition('.')[0] if is_column else each.name,
+        {% set name = each.name.rsplit('.', each.node_id[node_id | length:].count('.'))[0] %}
+        {% set asset = assets.setdefault(node_id, {'node_id': node_id, 'name': name,
             'node_type': none if is_column else each.node_type, 'verdict': none, 'is_edited': true, 'findings': [], 'route': [], 'route_names': []}) %}
         {% if report.is_proposal and each.change in verdicts and each.node_type != 'test' and asset.verdict != 'rows_change' %}
             {% do asset.update(verdict=verdicts[each.change], reason='the branch changes it') %}
