@@ -68,6 +68,13 @@ def test_a_graph_that_an_earlier_release_built_asks_to_be_built_again(warehouse,
     warehouse.run("explore", "--output", tmp_path / "site")
 
 
+def test_another_projects_artifacts_get_no_seeds_and_that_is_said(tmp_path, monkeypatch):
+    (tmp_path / "dbt_project.yml").write_text("name: finance")
+    monkeypatch.chdir(tmp_path)
+    outcome = lineage("explore", write_shop(tmp_path / "shop"), "--duckdb", "graph.duckdb", "--output", "site")
+    assert "No seeds were loaded, since this is the project finance, not shop." in outcome.err
+
+
 def test_bad_input_is_refused_and_nothing_is_lost(graph, tmp_path):
     (tmp_path / "index.html").write_text("dbt docs")
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -55,6 +55,8 @@ def load_folders(
             project = load_artifacts(folders, destination, workers, force, namespace)
     if seed_rows and (seeds or project == destination.project):
         load_seeds(seed_rows, project, destination, force)
+    elif with_host_seeds and folders and destination.project not in (None, project):
+        say(f"No seeds were loaded, since this is the project {destination.project}, not {project}. See --project-dir.")
 
 
 @click.command()
