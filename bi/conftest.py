@@ -15,10 +15,21 @@ _ELSEWHERE = re.compile(r"^(?!http://127\.0\.0\.1:\d+/)")
 
 
 @pytest.fixture(scope="session")
-def server():
+def demo():
     if "LINEAGE_BI_GRAPH" not in os.environ:
         pytest.exit("Run these tests with `make test-bi`.", returncode=1)
-    with serve(Path(os.environ["LINEAGE_BI_GRAPH"])) as server:
+    return Path(os.environ["LINEAGE_BI_GRAPH"])
+
+
+@pytest.fixture(scope="session")
+def command():
+    """`lineage`, which has an environment of its own."""
+    return Path(os.environ.get("LINEAGE_COMMAND", Path(__file__).parents[1] / ".venv/bin/lineage"))
+
+
+@pytest.fixture(scope="session")
+def server(demo):
+    with serve(demo) as server:
         yield server
 
 

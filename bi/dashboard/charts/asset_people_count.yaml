@@ -1,6 +1,14 @@
-slice_name: People downstream
+slice_name: People below
 viz_type: big_number_total
-params: {viz_type: big_number_total, metric: people, header_font_size: 0.9, y_axis_format: ',d'}
+params:
+  viz_type: big_number_total
+  metric: people
+  header_font_size: 0.6
+  subtitle: for assets and tests
+  subtitle_font_size: 0.2
+  y_axis_format: ',d'
+  adhoc_filters:
+    - {expressionType: SIMPLE, clause: WHERE, subject: root_type, operator: ==, comparator: asset}
 uuid: 3c1bbdaf-9e98-5a02-b5fb-0e26e85fb0e5
-dataset_uuid: 2a3085a1-3f37-5ddc-8dad-a1aae69d827b
+dataset_uuid: 7771e692-4c65-5288-8bee-2cc2a656c69e
 version: 1.0.0

@@ -3,7 +3,7 @@ viz_type: table
 params:
   viz_type: table
   query_mode: raw
-  all_columns: [source_name, hops, evidence, route]
+  all_columns: [source_name, route, evidence]
   order_by_cols: ['["hops", true]', '["source_name", true]']
   row_limit: 1000
   show_cell_bars: false

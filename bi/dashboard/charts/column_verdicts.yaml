@@ -10,8 +10,12 @@ params:
   allow_render_html: false
   conditional_formatting:
     - {column: on_drop, operator: '=', targetValue: breaks, colorScheme: '#f8c9cf', useGradient: false}
-    - {column: on_drop, operator: '=', targetValue: may_break, colorScheme: '#fdeeb3', useGradient: false}
-    - {column: on_drop, operator: '=', targetValue: loses_column, colorScheme: '#fdeeb3', useGradient: false}
+    - {column: on_drop, operator: begins with, targetValue: may break, colorScheme: '#fdeeb3', useGradient: false}
+    - {column: on_drop, operator: begins with, targetValue: loses, colorScheme: '#fdeeb3', useGradient: false}
+    - {column: owner, operator: begins with, targetValue: (no owner), colorScheme: '#fdeeb3', useGradient: false}
+  adhoc_filters:
+    - {expressionType: SIMPLE, clause: WHERE, subject: kind, operator: ==, comparator: asset}
+    - {expressionType: SIMPLE, clause: WHERE, subject: root_type, operator: ==, comparator: column}
 uuid: 882e20d5-1891-5fa9-ae4f-2a253990343e
-dataset_uuid: a3a7590b-1ce4-59e8-b277-54342b460a68
+dataset_uuid: 87e2b623-4f3b-519c-bcae-bea84105b292
 version: 1.0.0

@@ -3,8 +3,8 @@ viz_type: table
 params:
   viz_type: table
   query_mode: raw
-  all_columns: [name, gap, reason, may_touch]
-  order_by_cols: ['["gap", true]', '["name", true]']
+  all_columns: [name, kind, reason, may_touch]
+  order_by_cols: ['["place", true]', '["kind", true]', '["name", true]']
   row_limit: 1000
   show_cell_bars: false
   allow_render_html: false

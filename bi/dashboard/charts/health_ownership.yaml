@@ -1,10 +1,10 @@
-slice_name: Ownership gaps
+slice_name: Ownership gaps, most pressing first
 viz_type: table
 params:
   viz_type: table
   query_mode: raw
-  all_columns: [name, gap, person, total_dependents, criticality]
-  order_by_cols: ['["total_dependents", false]', '["name", true]']
+  all_columns: [name, reason, total_dependents, criticality]
+  order_by_cols: ['["gap_rank", true]']
   row_limit: 1000
   show_cell_bars: false
   allow_render_html: false

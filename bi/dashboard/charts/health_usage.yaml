@@ -4,7 +4,7 @@ params:
   viz_type: table
   query_mode: raw
   all_columns: [name, node_type, usage, blind_spot]
-  order_by_cols: ['["usage", false]', '["node_type", false]', '["name", true]']
+  order_by_cols: ['["place", true]', '["usage", false]', '["name", true]']
   row_limit: 1000
   show_cell_bars: false
   allow_render_html: false

@@ -2,9 +2,12 @@ table_name: lineage_bi_hubs
 description: One row per asset that something depends on.
 schema: GRAPH_SCHEMA
 sql: |
-  select hub_rank, name, direct_dependents, total_dependents, people_affected, coalesce(owner, '(no owner)') as owner
+  select
+      case when is_owned then 1 else 0 end as has_owner,
+      hub_rank, name, direct_dependents, total_dependents, people_affected, coalesce(owner, '(no owner)') as owner
   from GRAPH_SCHEMA.lineage_hubs
 columns:
+  - {column_name: has_owner, type: INTEGER}
   - {column_name: hub_rank, type: INTEGER}
   - {column_name: name, verbose_name: Asset, type: VARCHAR}
   - {column_name: direct_dependents, verbose_name: Direct readers, type: INTEGER}

@@ -1,0 +1,14 @@
+slice_name: Blind spots
+viz_type: big_number_total
+params:
+  viz_type: big_number_total
+  metric: spots
+  header_font_size: 0.6
+  subtitle: may hide more
+  subtitle_font_size: 0.2
+  y_axis_format: ',d'
+  adhoc_filters:
+    - {expressionType: SIMPLE, clause: WHERE, subject: root_type, operator: ==, comparator: column}
+uuid: d5c16bc6-c65a-50ce-b1a9-217c4e98089b
+dataset_uuid: 4e9aa553-0a2b-5190-b200-4fc85cbe88b5
+version: 1.0.0
