@@ -76,7 +76,8 @@ def test_the_blind_spots_are_those_of_a_drop_and_of_a_change_of_logic(graph, ref
 
 
 def test_the_steps_and_sources_are_those_of_explain(graph, reference):
-    steps, origins = rows(graph, "steps", "name, step"), rows(graph, "origins", "source_name, route, hops")
+    steps = rows(graph, "steps", "name, step")
+    origins = rows(graph, "column_routes", "name", "direction = 'upstream'")
     for name, answers in reference.items():
         if explained := answers.get("explain"):
             for column in explained["trail"]:
@@ -85,7 +86,7 @@ def test_the_steps_and_sources_are_those_of_explain(graph, reference):
                 for step in column.get("steps", []):
                     assert any(each.endswith(step["expression"]) for each in shown), name
             sources = {each["name"] for each in explained["sources"]} - {name}
-            assert {source for source, _, _ in origins[name]} == sources, name
+            assert {source for (source,) in origins[name]} == sources, name
 
 
 def test_each_route_is_whole(graph):
@@ -95,11 +96,12 @@ def test_each_route_is_whole(graph):
         join lineage_nodes as outputs on to_node_id = outputs.node_id
     """
     edges = set(graph.execute(query).fetchall())
-    routes = rows(graph, "origins", "source_name, string_split(route, ' > ')")
+    routes = rows(graph, "column_routes", "name, string_split(route, ' > ')", "direction = 'downstream'")
+    assert sum(map(len, routes.values())) == graph.execute("select count(*) from lineage_column_lineage").fetchone()[0]
     assert max(len(route) for each in routes.values() for _, route in each) > 5
     for name, own in routes.items():
-        for source, route in own:
-            assert (route[0], route[-1]) == (source, name)
+        for last, route in own:
+            assert (route[0], route[-1]) == (name, last)
             assert set(pairwise(route)) <= edges
 
 

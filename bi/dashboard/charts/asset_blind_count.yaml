@@ -1,11 +1,11 @@
-slice_name: Blind spots below
+slice_name: Its blind spots
 viz_type: big_number_total
 params:
   viz_type: big_number_total
   metric: spots
   header_font_size: 0.6
-  subtitle: may hide more
-  subtitle_font_size: 0.2
+  subtitle: that may hide more
+  subtitle_font_size: 0.3
   y_axis_format: ',d'
   adhoc_filters:
     - {expressionType: SIMPLE, clause: WHERE, subject: root_type, operator: ==, comparator: asset}

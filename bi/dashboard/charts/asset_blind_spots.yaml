@@ -8,8 +8,11 @@ params:
   row_limit: 1000
   show_cell_bars: false
   allow_render_html: false
+  column_config:
+    name: {columnWidth: 150}
+    scope: {columnWidth: 105}
   conditional_formatting:
-    - {column: scope, operator: '=', targetValue: this change, colorScheme: '#fdeeb3', useGradient: false}
+    - {column: scope, operator: begins with, targetValue: for, colorScheme: '#fdeeb3', useGradient: false}
   adhoc_filters:
     - {expressionType: SIMPLE, clause: WHERE, subject: root_type, operator: ==, comparator: asset}
 uuid: b20fd89e-a0de-515d-b8b7-9a460a6b80b8

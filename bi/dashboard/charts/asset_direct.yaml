@@ -5,7 +5,7 @@ params:
   metric: direct
   header_font_size: 0.6
   subtitle: among those below
-  subtitle_font_size: 0.2
+  subtitle_font_size: 0.3
   y_axis_format: ',d'
   adhoc_filters:
     - {expressionType: SIMPLE, clause: WHERE, subject: root_type, operator: ==, comparator: asset}

@@ -12,7 +12,7 @@ params:
   child_label_position: top
   symbol: circle
   symbolSize: 10
-  roam: move
+  roam: true
   initialTreeDepth: -1
   row_limit: 1000
 uuid: e4f3db57-8013-5008-bcf6-6f02f296ed1b

@@ -8,6 +8,8 @@ params:
   row_limit: 1000
   show_cell_bars: false
   allow_render_html: false
+  column_config:
+    evidence: {columnWidth: 100}
   conditional_formatting:
     - {column: owner, operator: begins with, targetValue: (no owner), colorScheme: '#fdeeb3', useGradient: false}
   adhoc_filters:

@@ -8,8 +8,11 @@ params:
   row_limit: 1000
   show_cell_bars: false
   allow_render_html: false
+  column_config:
+    name: {columnWidth: 150}
+    scope: {columnWidth: 105}
   conditional_formatting:
-    - {column: scope, operator: '=', targetValue: this change, colorScheme: '#fdeeb3', useGradient: false}
+    - {column: scope, operator: begins with, targetValue: for, colorScheme: '#fdeeb3', useGradient: false}
   adhoc_filters:
     - {expressionType: SIMPLE, clause: WHERE, subject: root_type, operator: ==, comparator: column}
 uuid: d7515ad0-647a-5288-bc67-497d3fc619db

@@ -5,7 +5,7 @@ params:
   metric: people
   header_font_size: 0.6
   subtitle: for assets and tests
-  subtitle_font_size: 0.2
+  subtitle_font_size: 0.3
   y_axis_format: ',d'
   adhoc_filters:
     - {expressionType: SIMPLE, clause: WHERE, subject: root_type, operator: ==, comparator: column}

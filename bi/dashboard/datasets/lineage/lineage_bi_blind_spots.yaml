@@ -116,7 +116,7 @@ sql: |
       inner join GRAPH_SCHEMA.lineage_feeds as compiled on declarations.project = compiled.project
       where declarations.feed = 'dbt' and compiled.feed = 'dbt_sql' and compiled.age_minutes > declarations.age_minutes + 60
       union all
-      select 'outside_dbt', 'Readers outside dbt', 'they are seen only where an exposure, a seed or a feed reports them'
+      select 'outside_dbt', 'Readers outside dbt', 'seen only where an exposure, a seed or a feed reports them'
       from GRAPH_SCHEMA.lineage_feeds
       having count(case when feed = 'access_history' then 1 end) = 0
   )
@@ -127,15 +127,15 @@ sql: |
       doubts.gap,
       doubts.name,
       coalesce(
-          'may read ' || min(doubts.table_name)
+          'it may read ' || min(doubts.table_name)
           || case count(distinct doubts.table_name)
               when 1 then ''
               when 2 then ' and ' || max(doubts.table_name)
               else ' and ' || cast(count(distinct doubts.table_name) - 1 as varchar) || ' more'
-          end || ': ',
+          end || '; ',
           ''
       ) || doubts.reason as reason,
-      'this change' as scope,
+      'for this change' as scope,
       case when doubts.gap = 'unmapped_system' then 1 else 2 end as place
   from touched
   inner join doubts on touched.node_id = doubts.node_id
@@ -151,7 +151,8 @@ sql: |
   union all
 
   select
-      nodes.root_type, nodes.full_name, everywhere.gap, everywhere.name, everywhere.reason, 'every answer',
+      nodes.root_type, nodes.full_name, everywhere.gap, everywhere.name, everywhere.reason,
+      case when everywhere.gap = 'outside_dbt' then 'in general' else 'for any change' end,
       case when everywhere.gap = 'outside_dbt' then 4 else 3 end
   from (
       select distinct case when node_type = 'column' then 'column' else 'asset' end as root_type, full_name
@@ -164,7 +165,7 @@ columns:
   - {column_name: gap, type: VARCHAR}
   - {column_name: name, verbose_name: Where, type: VARCHAR}
   - {column_name: reason, verbose_name: What is unseen, type: VARCHAR}
-  - {column_name: scope, verbose_name: Bears on, type: VARCHAR}
+  - {column_name: scope, verbose_name: Matters, type: VARCHAR}
   - {column_name: place, type: INTEGER}
 metrics:
   - metric_name: spots

@@ -33,7 +33,7 @@ sql: |
       || case
           when effects.is_blocked and effects.on_drop in ('may_break', 'loses_column') then ', and is below a break' else ''
       end as on_drop,
-      coalesce(replace(effects.on_change, '_', ' '), 'no effect') as on_change,
+      coalesce(replace(effects.on_change, '_', ' '), 'no known effect') as on_change,
       case effects.on_drop
           when 'breaks' then 1 when 'may_break' then 2 when 'loses_column' then 3 when 'blocked' then 4 else 5
       end as severity,

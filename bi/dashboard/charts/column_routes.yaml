@@ -1,0 +1,15 @@
+slice_name: Columns computed from it
+viz_type: table
+params:
+  viz_type: table
+  query_mode: raw
+  all_columns: [name, route, evidence]
+  order_by_cols: ['["hops", true]', '["name", true]']
+  row_limit: 1000
+  show_cell_bars: false
+  allow_render_html: false
+  adhoc_filters:
+    - {expressionType: SIMPLE, clause: WHERE, subject: direction, operator: ==, comparator: downstream}
+uuid: 19b647ec-92a4-59b6-a9f6-3f64063004ac
+dataset_uuid: f2cd7082-3142-5f18-b187-24cccd00ddd1
+version: 1.0.0
