@@ -64,20 +64,20 @@ sql: |
   -- Each asset that a change touches. If any verdict on a column is a doubt, so is the column's own table.
   touched as (
       select
-          'column' as root_type, root_name, node_id, on_drop,
+          'column' as root_type, root_name, node_id, on_drop, evidence,
           on_drop in ('may_break', 'may_change') or on_change = 'may_change' as is_doubted
       from GRAPH_SCHEMA.lineage_column_impact
       union all
-      select 'column', impact.root_name, nodes.parent_node_id, null, true
+      select 'column', impact.root_name, nodes.parent_node_id, null, null, true
       from GRAPH_SCHEMA.lineage_column_impact as impact
       inner join GRAPH_SCHEMA.lineage_nodes as nodes on impact.root_node_id = nodes.node_id
       where impact.on_drop in ('may_break', 'may_change') or impact.on_change = 'may_change'
       union all
-      select 'asset', root_name, node_id, null, false from GRAPH_SCHEMA.lineage_impact
+      select 'asset', root_name, node_id, null, null, false from GRAPH_SCHEMA.lineage_impact
       union all
       select
           case when node_type = 'column' then 'column' else 'asset' end, full_name,
-          case when node_type = 'column' then parent_node_id else node_id end, null, false
+          case when node_type = 'column' then parent_node_id else node_id end, null, null, false
       from GRAPH_SCHEMA.lineage_nodes
   ),
 
@@ -141,10 +141,10 @@ sql: |
   inner join doubts on touched.node_id = doubts.node_id
   where case doubts.gap
       when 'unmapped_system' then true
-      when 'guessed_use' then touched.on_drop = 'may_break'
-      when 'unknown_columns' then touched.is_doubted
+      when 'guessed_use' then touched.on_drop = 'may_break' and touched.evidence = 'inferred'
       -- SQL that was read only in part can give its own asset a sure verdict, and leave a doubt below it.
-      else touched.is_doubted or touched.on_drop is not null
+      when 'partial' then touched.is_doubted or touched.on_drop is not null
+      else touched.is_doubted
   end
   group by touched.root_type, touched.root_name, doubts.gap, doubts.name, doubts.reason
 
