@@ -38,6 +38,14 @@ class DashboardPage:
         rows = [row.locator("td").all_inner_texts() for row in chart.locator("tbody tr").all()]
         return [tuple(row[shown.index(heading)].strip() for heading in headings) for row in rows]
 
+    def text(self) -> str:
+        """Of the tab that is shown, once each of its charts is drawn."""
+        panel = self.page.get_by_test_id("grid-container")
+        for chart in panel.locator("[data-test-chart-name]:visible").all():
+            chart.scroll_into_view_if_needed()
+            expect(chart.locator("tbody tr, .header-line, canvas").first).to_be_visible()
+        return panel.inner_text()
+
     def tree(self, title: str) -> dict[str, str | None]:
         """Each node's parent. A canvas has no text, so this reads the last answer that the chart was sent."""
         chart = self._chart(title)

@@ -163,3 +163,18 @@ def test_nobody_is_told_about_what_is_archived(graph):
     assert analyst in rows(graph, "people", "person")["fct_orders"]
     graph.execute("update lineage_bi_assets set state = 'archived'")
     assert analyst not in rows(graph, "people", "person")["fct_orders"]
+
+
+@pytest.mark.parametrize(
+    ("change", "gap"),
+    [
+        ("update lineage_edges set evidence = 'inferred' where edge_type = 'required'", "guessed_use"),
+        ("insert into lineage_coverage select node_id, null, name, 'partial', '', '' from lineage_nodes", "partial"),
+    ],
+)
+def test_a_doubt_about_a_reader_bears_on_a_column_and_not_on_a_whole_asset(graph, change, gap):
+    graph.execute(change)
+    graph.execute("update lineage_column_impact set on_drop = 'may_break', evidence = 'inferred'")
+    shown = rows(graph, "blind_spots", "gap, name")
+    assert (gap, "crm_contacts") in shown["dim_customers.marketing_opt_in"]
+    assert (gap, "crm_contacts") not in shown["dim_customers"]
