@@ -13,14 +13,19 @@ from running import requests_of
 from serve import USER, throwaway_superset
 
 TABLES = ("fct_orders", "dim_customers")
-_COMMAND = os.environ.get("LINEAGE_COMMAND", str(Path(__file__).parents[2] / ".venv/bin/lineage"))
 
 
 @pytest.fixture(scope="module")
-def demo():
-    if "LINEAGE_BI_GRAPH" not in os.environ:
-        pytest.exit("Run these tests with `make test-bi`.", returncode=1)
-    return Path(os.environ["LINEAGE_BI_GRAPH"])
+def lineage(command, superset, tmp_path_factory):
+    env = os.environ | {"LINEAGE_SUPERSET_USER": USER, "LINEAGE_SUPERSET_PASSWORD": superset.password}
+    env |= {"NO_PROXY": "127.0.0.1", "XDG_CACHE_HOME": str(tmp_path_factory.mktemp("cache"))}
+
+    def run(graph, *arguments):
+        done = subprocess.run([command, *arguments, "--duckdb", graph], env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
 
 
 @pytest.fixture(scope="module")
@@ -70,14 +75,14 @@ def failures(demo, warehouse, superset, requests):
 
 
 @pytest.fixture(scope="module")
-def graphs(demo, superset, requests, tmp_path_factory):
+def graphs(demo, superset, requests, lineage, tmp_path_factory):
     """The demo's graph with Superset loaded in each way. The pages have been opened by now."""
     found = {}
     superset.log_in()
     export = superset.export(tmp_path_factory.mktemp("export") / "export.zip")
     for way, source in (("api", superset.origin), ("export", export)):
         graph = found[way] = Path(shutil.copy(demo, tmp_path_factory.mktemp(way)))
-        lineage(graph, "load-bi", "superset", source, "--name", "judge", password=superset.password)
+        lineage(graph, "load-bi", "superset", source, "--name", "judge")
         lineage(graph, "refresh")
     return found
 
@@ -92,13 +97,6 @@ def copy_tables(demo, warehouse, change=""):
         return [(table, column) for table in TABLES for column in connection.table(f"{SCHEMA}.{table}").columns]
 
 
-def lineage(graph, *arguments, password=""):
-    env = os.environ | {"LINEAGE_SUPERSET_USER": USER, "LINEAGE_SUPERSET_PASSWORD": password, "NO_PROXY": "127.0.0.1"}
-    done = subprocess.run([_COMMAND, *arguments, "--duckdb", graph], env=env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
 def rows(graph, query):
     with duckdb.connect(graph, read_only=True) as connection:
         return connection.execute(query).fetchall()
@@ -110,7 +108,7 @@ def test_the_judge_has_many_charts_and_each_column_matters(failures):
 
 
 @pytest.mark.parametrize("way", ["api", "export"])
-def test_what_fails_is_exactly_what_we_say_breaks(way, graphs, failures, requests):
+def test_what_fails_is_exactly_what_we_say_breaks(way, graphs, failures, requests, lineage):
     wrong = {}
     for column, failed in failures.items():
         impacts = json.loads(lineage(graphs[way], "impact", column, "--format", "json"))["impacts"]
@@ -126,8 +124,12 @@ def test_the_api_and_an_export_give_the_same_nodes(graphs):
     assert rows(graphs["api"], query) == rows(graphs["export"], query)
 
 
-def test_the_server_tells_owners_and_links(graphs, superset):
-    impacts = json.loads(lineage(graphs["api"], "impact", "fct_orders.net_revenue", "--format", "json"))["impacts"]
-    assert {each["owner"] for each in impacts if each["name"] in ("Pie", "Everything")} == {"Demo User"}
-    query = "select url from main_lineage.lineage_bi_assets where name = 'Pie'"
-    assert rows(graphs["api"], query) == [(f"{superset.origin}/explore/?slice_id={superset.ids['Pie']}",)]
+def test_the_server_tells_owners_and_links(superset, lineage, tmp_path):
+    """In a graph of its own, since the demo's owners seed names an owner for `superset.*`, and a seed comes first."""
+    graph = tmp_path / "alone.duckdb"
+    lineage(graph, "load-bi", "superset", superset.origin, "--name", "judge")
+    lineage(graph, "refresh")
+    query = "select owner, url from main_lineage.lineage_bi_assets where name in ('Pie', 'Everything') order by name"
+    (dashboard_owner, _), chart = rows(graph, query)
+    assert dashboard_owner == "Demo User"
+    assert chart == ("Demo User", f"{superset.origin}/explore/?slice_id={superset.ids['Pie']}")
