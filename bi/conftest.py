@@ -2,13 +2,14 @@
 
 import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 from dashboard_page import DashboardPage
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from serve import USER, serve
+
+from support.browser import chromium
 
 _PATIENCE_MS = 60_000
 _ELSEWHERE = re.compile(r"^(?!http://127\.0\.0\.1:\d+/)")
@@ -35,15 +36,9 @@ def server(demo):
 
 @pytest.fixture(scope="session")
 def browser():
-    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
-    if not (chromium := os.environ.get("CHROMIUM") or next(found, None)):
-        pytest.exit("Install Chromium, or set CHROMIUM to its path.", returncode=1)
     expect.set_options(timeout=_PATIENCE_MS)
-    with sync_playwright() as playwright:
-        playwright.selectors.set_test_id_attribute("data-test")
-        # Chromium looks up hosts of its own as it starts.
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--no-proxy-server", offline])
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
