@@ -1,121 +1,102 @@
 // Finds assets, columns, owners and tags by name. Every word must match, and a typo counts only if nothing else does.
 
 import { sortedBy } from "explorer/lists.js";
+import { Names, NO_FIT, plain } from "explorer/names.js";
 
 /** @import {Site} from "explorer/site.js" */
-/** @typedef {{name: string, note: string, view: Partial<View>, cost: number}} Hit */
+/** @typedef {{name: string, note: string, view: Partial<View>}} Hit */
 
-const COSTS = { whole: 0, start: 20, wordStart: 30, within: 50, typo: 80, none: 10_000 };
+const EXTRA_COSTS = { column: 25, test: 200 };
 const MOST_WORDS = 6;
 
 export class Search {
   /** @param {Site} site */
-  constructor(site) {
-    this.site = site;
-    this.assetNames = site.graph.assets.name.map(plain);
-    /** For a name as the warehouse has it. Made when it is first needed. @type {string[] | undefined} */
-    this.assetIds = undefined;
-    this.columnNames = site.graph.data.words.map((word) => plain(word ?? ""));
+  constructor({ graph, people, tags }) {
+    this.graph = graph;
+    this.assetNames = new Names(graph.assets.name);
+    this.assetIds = new Names(graph.assets.node_id);
+    this.columnNames = new Names(graph.data.words);
+    this.others = [
+      ...Array.from(people, ([owner, [{ person, email, team }]]) => ({
+        name: person,
+        note: "owner",
+        view: { owner },
+        text: [person, email, team].join(" "),
+      })),
+      ...Array.from(tags.keys(), (tag) => ({ name: tag, note: "tag", view: { tag }, text: tag })),
+    ];
+    this.otherNames = new Names(this.others.map(({ text }) => text));
   }
 
   /** @param {string} text @param {number} most @returns {{hits: Hit[], total: number}} */
   find(text, most) {
-    const node = this.site.graph.find(text.trim());
-    if (node !== undefined) return { hits: [this.nodeHit(node, 0)], total: 1 };
+    const node = this.graph.find(text.trim());
+    if (node !== undefined) return { hits: [this.nodeHit(node)], total: 1 };
     const words = plain(text)
       .split(/[\s.]+/)
       .filter(Boolean)
       .slice(0, MOST_WORDS);
     if (!words.length) return { hits: [], total: 0 };
-    const exactly = words.map((word) => costs(word, false));
-    const byName = this.matching(exactly, this.assetNames, most);
+    const byName = this.matching(words, this.assetNames, false, most);
     if (byName.total) return byName;
-    const byRelation = this.matching(exactly, (this.assetIds ??= this.site.graph.assets.node_id.map(plain)), most);
-    if (byRelation.total) return byRelation;
-    const nearly = words.map((word) => costs(word, true));
-    return this.matching(nearly, this.assetNames, most);
+    const byRelation = this.matching(words, this.assetIds, false, most);
+    return byRelation.total ? byRelation : this.matching(words, this.assetNames, true, most);
   }
 
-  /** @private @param {((name: string) => number)[]} costsOfWords @param {string[]} assetNames @param {number} most */
-  matching(costsOfWords, assetNames, most) {
-    const { graph, people, tags } = this.site;
-    const costOf = (/** @type {string} */ name) => costsOfWords.reduce((sum, cost) => sum + cost(plain(name)), 0);
-    const inAssets = costsOfWords.map((cost) => Int32Array.from(assetNames, cost));
-    const inColumns = costsOfWords.map((cost) => Int32Array.from(this.columnNames, cost));
-    /** Each is a cost and a node in one number, since there may be a million. @type {number[]} */
-    const nodes = [];
-    for (let node = 0; node < graph.nodeCount; node++) {
-      const asset = graph.assetOf(node);
-      const name = graph.isColumn(node) ? graph.data.columns.name[node - graph.assetCount] : -1;
-      let cost = 0;
-      let isOwn = name < 0;
-      for (let word = 0; word < costsOfWords.length; word++) {
-        const own = name < 0 ? COSTS.none : inColumns[word][name];
-        isOwn ||= own < COSTS.none;
-        cost += Math.min(own, inAssets[word][asset]);
-      }
-      if (cost >= COSTS.none || !isOwn) continue;
-      cost += graph.levelOf(asset) + (name >= 0 ? 25 : graph.isTest(asset) ? 200 : 0);
-      nodes.push(cost * graph.nodeCount + node);
-    }
-    const best = Array.from(Float64Array.from(nodes).sort().subarray(0, most), (packed) =>
-      this.nodeHit(packed % graph.nodeCount, Math.floor(packed / graph.nodeCount)),
+  /** @private @param {string[]} words @param {Names} assetNames @param {boolean} forgives @param {number} most */
+  matching(words, assetNames, forgives, most) {
+    const { graph } = this;
+    const [inAssets, inColumns, inOthers] = [assetNames, this.columnNames, this.otherNames].map((names) =>
+      words.map((word) => names.costsOf(word, forgives)),
     );
-    const others = [
-      ...Array.from(people, ([owner, [{ person, email, team }]]) => {
-        const cost = Math.min(costOf(person), costOf(`${person} ${email ?? ""} ${team ?? ""}`));
-        return { name: person, note: "owner", view: { owner }, cost };
-      }),
-      ...Array.from(tags.keys(), (tag) => ({ name: tag, note: "tag", view: { tag }, cost: costOf(tag) })),
-    ].filter(({ cost }) => cost < COSTS.none);
-    return {
-      hits: sortedBy([...others, ...best], ({ cost }) => [cost]).slice(0, most),
-      total: nodes.length + others.length,
+    /** @type {{cost: number, hit: Hit}[]} */
+    let best = [];
+    let total = 0;
+    /** There may be a million, so only the best are kept. @param {number} cost @param {Hit | number} found */
+    const offer = (cost, found) => {
+      if (cost >= NO_FIT) return;
+      total++;
+      if (best.length === most && cost >= best[most - 1].cost) return;
+      best = sortedBy([...best, { cost, hit: typeof found === "number" ? this.nodeHit(found) : found }], (each) => [
+        each.cost,
+      ]).slice(0, most);
     };
+    this.others.forEach((other, place) =>
+      offer(
+        inOthers.reduce((sum, costs) => sum + costs[place], 0),
+        other,
+      ),
+    );
+    for (let asset = 0; asset < graph.assetCount; asset++) {
+      const own = inAssets.map((costs) => costs[asset]);
+      const level = graph.levelOf(asset);
+      offer(
+        own.reduce((sum, cost) => sum + cost, level + (graph.isTest(asset) ? EXTRA_COSTS.test : 0)),
+        asset,
+      );
+      for (let column = graph.firstColumns[asset]; column < graph.firstColumns[asset + 1]; column++) {
+        offer(
+          columnCost(graph.data.columns.name[column - graph.assetCount], inColumns, own) + level + EXTRA_COSTS.column,
+          column,
+        );
+      }
+    }
+    return { hits: best.map(({ hit }) => hit), total };
   }
 
-  /** @private @param {number} node @param {number} cost @returns {Hit} */
-  nodeHit(node, cost) {
-    const { graph } = this.site;
-    return { name: graph.nameOf(node), note: graph.typeOf(node), view: { node: graph.idOf(node) }, cost };
+  /** @private @param {number} node @returns {Hit} */
+  nodeHit(node) {
+    return { name: this.graph.nameOf(node), note: this.graph.typeOf(node), view: { node: this.graph.idOf(node) } };
   }
 }
 
-/** Without case, accents or quotes. @param {string} text */
-function plain(text) {
-  return text
-    .toLowerCase()
-    .normalize("NFD")
-    .replace(/[\p{M}"]/gu, "");
-}
-
-/** How badly a word fits a name. Of equal fits, the shorter name is better. @param {string} word @param {boolean} forgives */
-function costs(word, forgives) {
-  const nearly = forgives && word.length > 3 ? withOneTypo(word) : undefined;
-  return (/** @type {string} */ name) => {
-    const at = name.indexOf(word);
-    if (at < 0 && !nearly?.test(name)) return COSTS.none;
-    const fit =
-      at < 0
-        ? "typo"
-        : name === word
-          ? "whole"
-          : at === 0
-            ? "start"
-            : /[\W_]/.test(name[at - 1])
-              ? "wordStart"
-              : "within";
-    return COSTS[fit] + Math.min(name.length >> 2, 15);
-  };
-}
-
-/** With one letter more, fewer or other, or two swapped. @param {string} word */
-function withOneTypo(word) {
-  const letters = [...word.slice(0, 64)].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|]/, "\\$&"));
-  const spellings = letters.flatMap((letter, at) => {
-    const before = letters.slice(0, at).join("");
-    const after = (/** @type {number} */ skipped) => letters.slice(at + skipped).join("");
-    return [`${before}.?${after(1)}`, `${before}.${after(0)}`, `${before}${letters[at + 1] ?? ""}${letter}${after(2)}`];
-  });
-  return new RegExp(spellings.join("|"));
+/** A word may fit its table's name instead, but one must fit its own. @param {number} name @param {Int16Array[]} inColumns @param {number[]} inAsset */
+function columnCost(name, inColumns, inAsset) {
+  let cost = 0;
+  let isOwn = false;
+  for (let word = 0; word < inColumns.length; word++) {
+    isOwn ||= inColumns[word][name] < NO_FIT;
+    cost += Math.min(inColumns[word][name], inAsset[word]);
+  }
+  return isOwn ? cost : NO_FIT;
 }
