@@ -1,5 +1,6 @@
 """What people do with the demo's explorer. Expected values are from reading the demo's SQL and seeds."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -201,12 +202,13 @@ def test_on_a_phone_the_answer_and_its_card_are_readable(visit, demo):
 
 
 def test_one_command_goes_from_artifacts_to_the_picture(visit, demo, tmp_path):
-    command = [Path(sys.executable).with_name("lineage"), "explore", demo.folder / "target", "--no-browser"]
-    with subprocess.Popen(
-        [*command, "--node", "fct_orders.net_revenue"], stdout=subprocess.PIPE, text=True, cwd=tmp_path
-    ) as server:
+    command = [Path(sys.executable).with_name("lineage"), "explore", demo.folder / "target"]
+    settings = {"env": os.environ | {"BROWSER": "echo"}, "cwd": tmp_path, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, "--node", "fct_orders.net_revenue"], **settings) as server:
         try:
-            address, _, view = server.stdout.readline().strip().partition("#")
+            printed, opened = server.stdout.readline(), server.stdout.readline()
+            assert opened == printed
+            address, _, view = opened.strip().partition("#")
             explorer = visit(address, view).follow("Drop it")
         finally:
             server.terminate()
