@@ -167,6 +167,12 @@ def test_a_count_of_rows_is_marked(expression, counts):
     assert inputs(steps_of(f"select {expression} as v from {{t}}"), "v", 1).counts is counts
 
 
+def test_duckdbs_own_spellings_of_a_count_of_rows():
+    query = "select 'count_star()' as label, {0} as n, {0} filter (where a > 1) as m from {{t}}"
+    assert steps_of(query.format("count_star()")) == steps_of(query.format("count(*)"))
+    assert inputs(steps_of("select count() over () as v from {t}"), "v", 1).counts
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_steps_reach_every_column_that_a_value_comes_from(case):
     """A subquery's rows and an earlier ORDER BY give edges too, so those are reached through the asset's steps."""

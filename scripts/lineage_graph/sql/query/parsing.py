@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
-from sqlglot import Token, Tokenizer, exp
+from sqlglot import Token, Tokenizer, TokenType, exp
 from sqlglot.errors import ParseError, SqlglotError, TokenError
 
 from lineage_graph.redaction import bare_error, masked_expression
@@ -14,6 +14,7 @@ from lineage_graph.sql.query.dialects import Dialect
 
 # BigQuery's `o.items as item with offset`, which sqlglot parses only with unnest() around the path.
 _PATH_WITH_OFFSET = re.compile(r"\b(\w+(?:\.\w+)+)(?=(?:\s+as)?(?:\s+\w+)?\s+with\s+offset\b)", re.IGNORECASE)
+_COUNT_STAR = ("count_star", TokenType.L_PAREN, TokenType.R_PAREN)
 
 
 class UnreadableSqlError(Exception):
@@ -74,10 +75,21 @@ def tokens_of(sql: str, dialect: Dialect) -> list[Token]:
 
 def _statements(sql: str, dialect: Dialect, refused_too: bool) -> list[exp.Expr]:
     grammar, tokens = grammar_of(dialect), tokens_of(sql, dialect)
+    if dialect.name == "duckdb" and "count_star" in sql.lower():
+        _respell_count_star(tokens)
     keep_arguments(tokens, dialect, refused_too)
     with _as_unreadable(dialect):
         parsed = grammar.parser().parse(tokens, sql)
     return [each for each in parsed if each is not None and type(each) is not exp.Semicolon]
+
+
+def _respell_count_star(tokens: list[Token]) -> None:
+    """DuckDB's catalog writes count(*) as count_star(), which sqlglot does not know for an aggregate."""
+    for place in reversed(range(len(tokens) - 2)):
+        name, opening, closing = tokens[place : place + 3]
+        if (name.text.lower(), opening.token_type, closing.token_type) == _COUNT_STAR:
+            name.text = "count"
+            tokens.insert(place + 2, Token(TokenType.STAR, "*", opening.line, opening.col, opening.start, opening.end))
 
 
 @cache
