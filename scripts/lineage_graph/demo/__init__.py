@@ -18,6 +18,7 @@ from lineage_graph.store.destination import Destination
 _MARKER = ".lineage_demo"
 _QUESTION = "fct_orders.net_revenue"
 _MORE_QUESTIONS = (
+    ("explore", "the picture, in your browser"),
     ("impact legacy_orders", "a view that dbt does not know"),
     ("impact rpt_product_sales", "one consumer in dbt, three in truth"),
     ("impact shop.public.orders.status --change logic", "from Postgres, through Airflow and dbt, to the CRM"),
