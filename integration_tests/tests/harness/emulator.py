@@ -24,6 +24,8 @@ WITH_VIEWS = r""" from (
     select table_catalog, table_schema, table_name, table_type from \1.tables
     union all select table_catalog, table_schema, table_name, 'VIEW' from \1.views
 )"""
+VIEW_TEXT = re.compile(r"(?<=table_name, )view_definition\b")
+AS_WRITTEN = "replace(view_definition, 'count_star()', 'count(*)') as view_definition"
 HASH_AGG = re.compile(r"hash_agg\(([^()]*)\)")
 RESULT_SCAN = re.compile(r"table\(result_scan\('(\w+)'\)\)")
 LAST_QUERY_ID = re.compile(r"select last_query_id\(\)")
@@ -36,6 +38,7 @@ def execute(self, sql, *args, **kwargs):
     """DuckDB cannot qualify a temporary name. Any other error would be an HTTP 500, which dbt retries for ever."""
     sql = COLUMN_COMMENTS.sub("select 1", sql)  # which fakesnow cannot parse
     sql = LISTING.sub(WITH_VIEWS, sql)  # Snowflake's TABLES has the views too, and fakesnow's has not
+    sql = VIEW_TEXT.sub(AS_WRITTEN, sql)  # Snowflake keeps a view's text, and DuckDB spells it anew
     sql = HASH_AGG.sub(hash_agg, sql)
     sql = RESULT_SCAN.sub(r"\1", sql)
     try:
