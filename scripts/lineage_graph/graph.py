@@ -232,10 +232,7 @@ class Graph:
         """Make the explorer's static site. `graph.explorer().write("site")` puts it in a folder."""
         from lineage_graph.explorer.site import read_site
 
-        def read(engine: Engine, macros: Macros) -> "Site":
-            return read_site(Reading(engine, macros, Memory()), self._stand_in_reason)
-
-        return self._read(read, ())
+        return self._answer(partial(read_site, stand_in_reason=self._stand_in_reason))
 
     def require_built(self) -> None:
         """Connect now. Raises ConnectionFailedError, or NoGraphError if no graph was ever built there."""
@@ -262,7 +259,7 @@ class Graph:
 
         return self._read(answer, arguments)
 
-    def _answer(self, question: Callable[..., Answer], *arguments: object) -> Answer:
+    def _answer(self, question: Callable[..., _Found], *arguments: object) -> _Found:
         return self._read(lambda engine, macros: question(Reading(engine, macros, self._memory), *arguments), arguments)
 
     def _read(self, answer: Callable[[Engine, Macros], _Found], arguments: object) -> _Found:

@@ -75,11 +75,15 @@ class Reading:
         name = checked_text(name, "the name of a table or a column, such as fct_orders.net_revenue")
         return dict(self.macros.find_root(name, self.tables))
 
+    def feeds(self) -> list[Content]:
+        """With their ages, as a report lists them."""
+        return self.kept("feeds", partial(self.macros.feed_ages, self.tables), seconds=60)
+
     def blind_spots(
         self, direction: Literal["downstream", "upstream"], asset_keys: Iterable[int] = ()
     ) -> list[Content]:
         """Those that `impact` would name for the whole graph, and downstream for the readers of these assets."""
-        feeds = self.kept("feeds", partial(self.macros.feed_ages, self.tables), seconds=60)
+        feeds = self.feeds()
         changes = [{"asset_key": key, "effect": "drop"} for key in asset_keys]
         # Its queries are the same whatever is asked.
         macros = Macros(self.engine, self.macros.variables)

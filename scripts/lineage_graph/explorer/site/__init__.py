@@ -60,7 +60,7 @@ def read_site(reading: Reading, stand_in_reason: str | None) -> Site:
     ):
         for node, found in facts:
             parts[drawing.asset_of[node] // _ASSETS_PER_PART][node] |= found
-    feeds = reading.macros.feed_ages(reading.tables)
+    feeds = reading.feeds()
     graph = drawing.content(outline.edges_of(reading, drawing), reading.macros)
     site = {
         "assets_per_part": _ASSETS_PER_PART,
