@@ -21,7 +21,8 @@ def mark_plain_renames(comparison: Comparison, is_compared: Callable[[State, Sta
     models, copies = MovedCtes(comparison), defaultdict[str, list[tuple[State, str]]](list)
     for state in comparison.head.values():
         for edge in state.analysis.edges if state.analysis else ():
-            copies[edge.from_node_id] += [(state, edge.to_node_id)] if edge.is_star else []
+            if edge.is_star:
+                copies[edge.from_node_id].append((state, edge.to_node_id))
     renamers = {old.node_id: (old, new) for old, new in comparison.pairs() if new.analysis}
 
     def is_rebuilt(new: State) -> bool:

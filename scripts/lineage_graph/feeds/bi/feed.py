@@ -77,9 +77,9 @@ def resolve_content(
         lineages=[replace(each, hash=content_hash([each]) + masked_mark) for _, each in found],
         tables=[listed_columns(each) for each in unmatched],
         usage=[
-            Usage(node_id, _storable(item.view_count), item.last_used_at)
+            Usage(node_id, views, item.last_used_at)
             for node_id, (item, _) in nodes.items()
-            if _storable(item.view_count) is not None or item.last_used_at
+            if (views := _storable(item.view_count)) is not None or item.last_used_at
         ],
     )
     return Outcome(snapshot, nodes, matches, tables, connections)

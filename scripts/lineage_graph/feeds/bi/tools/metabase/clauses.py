@@ -17,8 +17,9 @@ _FUNCTIONS = """abs absolute-datetime between case ceil coalesce collate concat 
     integer interval is-empty is-null length log lower ltrim month-name not not-empty not-in not-null now path power
     quarter-name regex-match-first relative-datetime relative-time-interval replace round rtrim split-part sqrt
     starts-with subdomain substring temporal-extract text time time-interval today trim upper"""
+_AGGREGATE_NAMES = frozenset(_AGGREGATES.split())
 # These read nothing but their arguments. Any other may be a new kind of reference.
-_OPERATORS = {*_INFIX, *_AGGREGATES.split(), *_FUNCTIONS.split()}
+_OPERATORS = {*_INFIX, *_AGGREGATE_NAMES, *_FUNCTIONS.split()}
 _RESULT_NAMES = {"distinct": "count", "cum-count": "count", "cum-sum": "sum"} | dict.fromkeys("+-*/", "expression")
 _MAX_ARGUMENTS_SHOWN, _MAX_NAMING_DEPTH = 20, 10
 
@@ -94,7 +95,7 @@ class Clauses:
                 arguments += [options["default"]] if "default" in options else []
                 if operator not in _OPERATORS:
                     parts[Unknown(f"its query has the clause {operator[:40]}, which is not known")] = None
-                if operator in _AGGREGATES.split() and arguments and not isinstance(arguments[0], list):
+                if operator in _AGGREGATE_NAMES and arguments and not isinstance(arguments[0], list):
                     parts[Unknown(f"its {operator} names no column")] = None
                 is_infix = operator in _INFIX and (len(arguments) == 2 or operator not in ("=", "!="))
                 texts = [self._written(each, parts, is_infix) for each in arguments]
