@@ -4,13 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
+from lineage_graph.answers.answer import Content
 from lineage_graph.explorer.drawing import Asset, Column, Drawing, EdgeKind
 from lineage_graph.explorer.page import page
 from lineage_graph.store.macros import Macros
 
-Content = dict[str, Any]
 _MOST_LINES = 200
 _FATES = {"new": "New", "drop": "Removed"}
 
@@ -83,7 +82,9 @@ def _drawing(report: Content, column_part: re.Pattern[str]) -> Drawing:
     columns = defaultdict(list)
     for node_id, name in names.items():
         table_id, facts = column_part.sub("", node_id), named.get(node_id, {})
-        if facts["node_type"] == "column" if facts else table_id in table_ids and node_id not in table_ids:
+        is_in_a_table = table_id in table_ids and node_id not in table_ids
+        is_column = facts["node_type"] == "column" if facts else is_in_a_table
+        if is_column:
             part = node_id[len(table_id) + 1 :]
             table_name = name.rsplit(".", part.count(".") + 1)[0]
             assets.setdefault(table_id, Asset(table_id, table_name, None))

@@ -10,7 +10,7 @@ from lineage_graph.answers.reading import Reading, iso_time
 from lineage_graph.explorer.drawing import Drawing
 
 _COLUMNS = {
-    "assets": "project, file_path, url, cadence, ready_by",
+    "assets": "file_path, url, cadence, ready_by",
     "bi_assets": "view_count, last_used_at",
     "nodes": "expression",
     "descriptions": "description, case when is_inherited then origin_node_id end as described_by",

@@ -85,7 +85,6 @@ interface SiteStart {
 type Step = [type: string, cte: string | null, name: string | null, expression: string | null];
 
 interface Details {
-  project?: string;
   file_path?: string;
   url?: string;
   cadence?: string;

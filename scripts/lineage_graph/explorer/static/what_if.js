@@ -2,7 +2,7 @@
 
 import { add, sortedBy, unique } from "explorer/lists.js";
 import { personKey } from "explorer/site.js";
-import { counted } from "explorer/words.js";
+import { counted, isDoubt } from "explorer/words.js";
 
 /** @import {Site} from "explorer/site.js" */
 
@@ -92,7 +92,7 @@ function ownershipGaps({ graph, ownersOf }, impacts) {
  */
 function blindSpots(site, root, impacts) {
   const touched = unique([root, ...impacts.map(({ node }) => node)]);
-  const doubts = impacts.filter(({ verdict }) => verdict.startsWith("may_"));
+  const doubts = impacts.filter(({ verdict }) => isDoubt(verdict));
   const mayBreak = new Set(doubts.flatMap(({ node, verdict }) => (verdict === "may_break" ? node : [])));
   return [
     ...site.blindSpotsOf(touched, mayBreak),

@@ -31,6 +31,11 @@ export function verdictWords({ verdict, is_blocked, findings = [] }) {
   return capitalised([verdict, ...(isAlsoBlocked ? ["blocked"] : []), ...findings].map(spaced).join(", "));
 }
 
+/** @param {string} verdict */
+export function isDoubt(verdict) {
+  return verdict.startsWith("may_");
+}
+
 /** One argument of a command, as a POSIX shell takes it. @param {string} text */
 export function shellWord(text) {
   return /^\w[\w.:/@-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

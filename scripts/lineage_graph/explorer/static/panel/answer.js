@@ -3,7 +3,16 @@
 import { addressOf } from "explorer/address.js";
 import { html, outsideLink } from "explorer/dom.js";
 import { grouped } from "explorer/lists.js";
-import { blindSpotSection, breakable, contactFacts, facts, list, quiet, section } from "explorer/panel/parts.js";
+import {
+  blindSpotSection,
+  breakable,
+  contactFacts,
+  facts,
+  list,
+  quiet,
+  section,
+  selectedSection,
+} from "explorer/panel/parts.js";
 import { markOf } from "explorer/scopes/affected.js";
 import { capitalised, firstFew, spaced } from "explorer/words.js";
 
@@ -43,9 +52,9 @@ export function answerPanel(graph, answer, view, isInSite) {
   const picked = answer.impacts.find(({ node }) => graph.idOf(node) === view.pick);
 
   const entry = (/** @type {Impact} */ impact) => impactEntry(graph, impact, view);
-  const startThere = picked && html("a", { href: addressOf({ node: view.pick }) }, "Explore from here");
+
   return [
-    picked && section("Selected", html("div", { class: "selected" }, entry(picked), isInSite && startThere)),
+    picked && selectedSection(entry(picked), isInSite ? view.pick : undefined),
     blindSpotSection(answer.blind_spots),
     answer.sections.filter((each) => each.is_leading).map(textSection),
     peopleSection(answer),
@@ -69,7 +78,7 @@ function impactEntry(graph, impact, view) {
   const { criticality, owner, state } = graph.assets;
   return html(
     "div",
-    { "data-impact": id, "data-verdict": impact.verdict },
+    { "data-impact": id },
     html(
       "p",
       { class: "spread" },

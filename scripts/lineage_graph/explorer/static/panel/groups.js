@@ -3,7 +3,7 @@
 import { addressOf } from "explorer/address.js";
 import { html } from "explorer/dom.js";
 import { grouped, sortedBy, unique } from "explorer/lists.js";
-import { blindSpotSection, breakable, facts, list, nodeLink, section } from "explorer/panel/parts.js";
+import { blindSpotSection, breakable, facts, list, nodeLink, section, selectedSection } from "explorer/panel/parts.js";
 
 /** @import {Site} from "explorer/site.js" */
 
@@ -20,7 +20,7 @@ export function tagPanel({ graph }, carriers, spots, scope, view) {
     const columns = (nodesOf.get(asset) ?? []).filter((node) => graph.isColumn(node));
     return html(
       "div",
-      { "data-carrier": id },
+      {},
       html(
         "p",
         {},
@@ -40,16 +40,7 @@ export function tagPanel({ graph }, carriers, spots, scope, view) {
     );
   };
   return [
-    picked !== undefined &&
-      section(
-        "Selected",
-        html(
-          "div",
-          { class: "selected" },
-          entry(picked),
-          html("a", { href: addressOf({ node: view.pick }) }, "Explore from here"),
-        ),
-      ),
+    picked !== undefined && selectedSection(entry(picked), view.pick),
     blindSpotSection(spots),
     Array.from(
       grouped(assets, (asset) => scope.marks.get(asset)?.words ?? ""),

@@ -61,7 +61,7 @@ export async function nodePanel(site, node, spots) {
   const asset = graph.assetOf(node);
   const isColumn = graph.isColumn(node);
   const [details, ofAsset] = await Promise.all([site.detailsOf(node), site.detailsOf(asset)]);
-  const tags = Array.from(site.tagsOf.get(node) ?? [], ([tag, isGuess]) => tagLink(tag, isGuess));
+  const tags = tagLinks(site, node);
   const tests = graph.linesOn("down", node).flatMap(({ to }) => (graph.isTest(to) ? graph.assetOf(to) : []));
   const columns = isColumn ? [] : graph.columnsOf(node);
   return [
@@ -119,10 +119,16 @@ export async function commandSection(site, node, change) {
   );
 }
 
+/** @param {Site} site @param {number} node */
+function tagLinks({ tagsOf }, node) {
+  return Array.from(tagsOf.get(node) ?? [], ([tag, isGuess]) => tagLink(tag, isGuess));
+}
+
 /** @param {Site} site @param {number} column */
-function columnEntry({ graph, tagsOf }, column) {
+function columnEntry(site, column) {
+  const { graph } = site;
   const link = html("a", { href: addressOf({ node: graph.idOf(column) }) }, breakable(graph.ofColumn(column, "name")));
-  const tags = Array.from(tagsOf.get(column) ?? [], ([tag, isGuess]) => tagLink(tag, isGuess));
+  const tags = tagLinks(site, column);
   return html(
     "p",
     { class: "spread" },

@@ -58,6 +58,12 @@ export function breakable(name) {
   return name.split(/(?<=[./]|__)(?!_)/).map((part) => [part, html("wbr")]);
 }
 
+/** The entry of the asset that is marked in the picture. @param {Child} entry @param {string} [id] to go on from */
+export function selectedSection(entry, id) {
+  const onward = id && html("a", { href: addressOf({ node: id }) }, "Explore from here");
+  return section("Selected", html("div", { class: "selected" }, entry, onward));
+}
+
 /** @param {string} tag */
 export function tagLink(tag, isGuess = false) {
   return html(

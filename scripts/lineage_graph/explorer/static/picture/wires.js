@@ -27,12 +27,12 @@ export function wiresBetween(fans, cards) {
     if (graph.isColumn(node) && card.footer) return { card, y: card.height - 4 - ROW / 2, key: `footer ${card.key}` };
     return headPort(card);
   };
-  // A picture that had to be folded would be a tangle with all its lines.
   const all = scope.linesAmong(rows).filter(isShown);
   const roots = new Set(scope.roots);
   const isStep = (/** @type {Line} */ line) =>
     fans.steps.has(fans.pairOf(line)) || (roots.has(graph.assetOf(line.from)) && roots.has(graph.assetOf(line.to)));
   const [whole, shortest] = [all, all.filter(isStep)].map((lines) => wiresOf([...lines, ...fans.foldLines], portOf));
+  // A picture that had to be folded would be a tangle with all its lines.
   const leftOut = fans.foldOf.size || cards.size > FEW_CARDS ? whole.length - shortest.length : 0;
   return { wires: leftOut && !view.lines ? shortest : whole, leftOut };
 }

@@ -2,7 +2,7 @@
 
 import { scopeOfLines } from "explorer/scopes/of_lines.js";
 import { trailLines } from "explorer/scopes/trail.js";
-import { verdictWords } from "explorer/words.js";
+import { isDoubt, verdictWords } from "explorer/words.js";
 
 /** @import {Graph} from "explorer/graph.js" */
 
@@ -12,7 +12,7 @@ export function affectedBy(graph, column, answer, words) {
   const marks = marksOf(graph, answer, [root], () => words);
   const isAffected = (/** @type {number} */ node) => marks.has(graph.assetOf(node)) && !graph.isTest(node);
   // A reader whose columns are unknown is blocked all the same, and that is no guess.
-  const isSure = new Set(answer.impacts.flatMap(({ node, verdict }) => (verdict.startsWith("may_") ? [] : node)));
+  const isSure = new Set(answer.impacts.flatMap(({ node, verdict }) => (isDoubt(verdict) ? [] : node)));
   const lines = [
     ...trailLines(graph, column, "down").filter(({ to, kind }) => !(kind.is_opaque && isSure.has(to))),
     ...[...marks.keys()].flatMap((asset) => graph.linesOn("down", asset)),
@@ -42,9 +42,7 @@ export function reported(graph, report, answer) {
 /** @param {Graph} graph @param {Impact} impact @returns {Mark} */
 export function markOf(graph, impact) {
   const known = graph.data.verdicts[impact.verdict];
-  const style = impact.findings?.length
-    ? "fails"
-    : (known?.style ?? (impact.verdict.startsWith("may_") ? "doubted" : "plain"));
+  const style = impact.findings?.length ? "fails" : (known?.style ?? (isDoubt(impact.verdict) ? "doubted" : "plain"));
   return { words: verdictWords(impact), style, rank: known?.rank ?? 0 };
 }
 
